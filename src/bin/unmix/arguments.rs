@@ -1,0 +1,148 @@
+//! The command line, and the experiment that it describes.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, Parser, ValueEnum};
+use serde_json::{Map, Value, json};
+use unmix::compute::BackendChoice;
+use unmix::experiment::{CsvData, VERSION};
+use unmix::table::{self, ColumnRef};
+use unmix::{Data, Experiment, Link};
+
+#[derive(Parser)]
+#[command(version, about)]
+pub enum Command {
+    /// Fit a method to a table
+    Fit(Fit),
+    /// Run an experiment file, a link or a preset
+    Run(Run),
+    /// List the presets
+    Presets,
+    /// Print a JSON Schema
+    Schema { of: SchemaOf },
+}
+
+#[derive(Clone, ValueEnum)]
+pub enum SchemaOf {
+    Experiment,
+    Report,
+}
+
+#[derive(Args)]
+pub struct Fit {
+    /// cause-effect, carefl or realnvp
+    method: String,
+    /// A CSV file, or - for standard input
+    table: PathBuf,
+    /// The columns to use [default: all numeric ones]
+    #[arg(short, long, value_delimiter = ',', value_name = "NAME,NAME")]
+    columns: Option<Vec<String>>,
+    /// An option of the method, such as layers=4
+    #[arg(short, long = "option", value_name = "NAME=VALUE", value_parser = assignment)]
+    options: Vec<(String, Value)>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A JSON file, a link, a preset's name, or - for standard input
+    experiment: String,
+    /// The table that a link names
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+struct Overrides {
+    /// Fixes every random choice
+    #[arg(long)]
+    seed: Option<u32>,
+    /// auto, cpu or gpu
+    #[arg(long, value_parser = |name: &str| serde_json::from_value::<BackendChoice>(name.into()))]
+    backend: Option<BackendChoice>,
+    /// Ask what the other variable would do if this one were set
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, Value)>,
+    /// With --set, also ask where this one point would have been
+    #[arg(long, value_delimiter = ',', value_name = "NAME=VALUE,NAME=VALUE", value_parser = assignment, requires = "set")]
+    observed: Option<Vec<(String, Value)>>,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// Print the whole report as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print the fragment of a link to the experiment instead of running it
+    #[arg(long, conflicts_with = "json")]
+    pub link: bool,
+}
+
+impl Fit {
+    pub fn experiment(&self) -> Result<Experiment> {
+        let method: Map<_, _> = self.options.iter().cloned().chain([("name".into(), self.method.clone().into())]).collect();
+        let mut experiment = Experiment::from_value(json!({ "version": VERSION, "data": { "kind": "csv" }, "method": method }))?;
+        experiment.data = Data::Csv(CsvData {
+            bytes: Some(read(&self.table)?),
+            name: self.table.file_name().map(|name| name.to_string_lossy().into()),
+            select: self.columns.as_ref().map(|names| names.iter().map(|name| ColumnRef::Name(name.trim().into())).collect()),
+            ..CsvData::default()
+        });
+        self.overrides.apply(experiment)
+    }
+}
+
+impl Run {
+    pub fn experiment(&self) -> Result<Experiment> {
+        let (source, path) = (self.experiment.as_str(), Path::new(&self.experiment));
+        let mut experiment = match unmix::presets().into_iter().find(|preset| preset.name == source) {
+            Some(preset) if !path.is_file() => preset.experiment,
+            _ if source.contains('#') && !path.is_file() => Link::parse(source)?.experiment,
+            _ => Experiment::from_json(&encoding_rs::UTF_8.decode(&read(path)?).0)?,
+        };
+        if let Some(table) = &self.table {
+            let Data::Csv(csv) = &mut experiment.data else { bail!("--table is for experiments whose data are a CSV file") };
+            (csv.text, csv.bytes) = (None, Some(read(table)?));
+        }
+        self.overrides.apply(experiment)
+    }
+}
+
+impl Overrides {
+    fn apply(&self, mut experiment: Experiment) -> Result<Experiment> {
+        experiment.seed = self.seed.unwrap_or(experiment.seed);
+        experiment.backend = self.backend.unwrap_or(experiment.backend);
+        let observed = self.observed.clone().map(Map::from_iter);
+        for (name, value) in &self.set {
+            let query = serde_json::from_value(json!({ "set": name, "to": value, "observed": observed }));
+            experiment.queries.push(query.context("--set and --observed take numbers")?);
+        }
+        Ok(experiment)
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, Value)> {
+    let (name, value) = text.rsplit_once('=').context("expected NAME=VALUE")?;
+    let number = || value.parse::<f64>().map_or_else(|_| value.into(), Value::from);
+    Ok((name.into(), serde_json::from_str(value).unwrap_or_else(|_| number())))
+}
+
+/// Reads no more than the largest table that could be accepted.
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let unreadable = || format!("cannot read {}", path.display());
+    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(fs::File::open(path).with_context(unreadable)?) };
+    let mut bytes = Vec::new();
+    source.take(table::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(unreadable)?;
+    table::check_size(bytes.len())?;
+    Ok(bytes)
+}

@@ -1,0 +1,62 @@
+//! The `unmix` command.
+
+mod arguments;
+mod summary;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use unmix::experiment::LinkOptions;
+use unmix::{Experiment, Link, Report, Run};
+
+use crate::arguments::{Command, Output, SchemaOf};
+
+fn main() -> ExitCode {
+    let printed = execute(Command::parse()).and_then(|text| Ok(writeln!(std::io::stdout(), "{text}")?));
+    match printed {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let code = error.downcast_ref::<unmix::Error>().map_or(String::new(), |error| format!("[{}]", error.code()));
+            eprintln!("error{code}: {}", summary::printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn execute(command: Command) -> Result<String> {
+    match command {
+        Command::Fit(fit) => conduct(&fit.experiment()?, &fit.output),
+        Command::Run(run) => conduct(&run.experiment()?, &run.output),
+        Command::Presets => Ok(summary::preset_list()),
+        Command::Schema { of } => Ok(serde_json::to_string_pretty(&match of {
+            SchemaOf::Experiment => schemars::schema_for!(Experiment),
+            SchemaOf::Report => schemars::generate::SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<Report>(),
+        })?),
+    }
+}
+
+fn conduct(experiment: &Experiment, output: &Output) -> Result<String> {
+    if output.link {
+        return Ok(Link::new(experiment, LinkOptions::default())?.fragment()?);
+    }
+    let report = pollster::block_on(run_with_progress(experiment))?;
+    Ok(if output.json { serde_json::to_string_pretty(&report)? } else { summary::of(experiment, &report) })
+}
+
+/// The bar goes to standard error, and only if that is a terminal.
+async fn run_with_progress(experiment: &Experiment) -> Result<Report> {
+    let mut run = Run::start(experiment).await?;
+    let bar = ProgressBar::no_length()
+        .with_style(ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} steps, {eta} left")?)
+        .with_message(experiment.method.label())
+        .with_finish(ProgressFinish::AndClear);
+    while !run.progress().is_done() {
+        let progress = run.step().await?;
+        bar.set_length(progress.total.into());
+        bar.set_position(progress.step.into());
+    }
+    Ok(run.report()?)
+}

@@ -1,0 +1,88 @@
+//! The SIMD loops. They add in a fixed order and never fuse, so every machine gets the same bits.
+
+use std::array::from_fn;
+
+use wide::f32x4;
+
+pub const TILE_ROWS: usize = 64;
+const VECTORS: usize = TILE_ROWS / 4;
+/// As many running sums as stay in the 16 vector registers of x86-64, beside their operands.
+const BLOCK: usize = 8;
+
+/// One number for each row of a tile.
+pub type Lane = [f32x4; VECTORS];
+
+#[inline(always)]
+pub fn map(result: &mut [Lane], a: &[Lane], op: impl Fn(f32x4) -> f32x4) {
+    for (result, &a) in result.as_flattened_mut().iter_mut().zip(a.as_flattened()) {
+        *result = op(a);
+    }
+}
+
+#[inline(always)]
+pub fn zip(result: &mut [Lane], a: &[Lane], b: &[Lane], op: impl Fn(f32x4, f32x4) -> f32x4) {
+    for ((result, a), b) in result.iter_mut().zip(a).zip(b) {
+        for vector in 0..VECTORS {
+            result[vector] = op(a[vector], b[vector]);
+        }
+    }
+}
+
+/// tanh a = 1 − 2/(e²ᵃ + 1). Past ±10 it is ±1 in single precision.
+pub fn tanh(a: f32x4) -> f32x4 {
+    let bounded = a.fast_max(f32x4::splat(-10.0)).fast_min(f32x4::splat(10.0));
+    f32x4::ONE - 2.0 / ((bounded + bounded).exp() + 1.0)
+}
+
+pub fn sum(vector: f32x4) -> f32 {
+    let [a, b, c, d] = vector.to_array();
+    (a + b) + (c + d)
+}
+
+pub fn dense(result: &mut [Lane], a: &[Lane], layer: &[f32]) {
+    let (weights, biases) = layer.split_at(result.len() * a.len());
+    for ((result, weights), &bias) in result.iter_mut().zip(weights.chunks_exact(a.len())).zip(biases) {
+        weighted_sum(result, a, weights.iter(), bias);
+    }
+}
+
+pub fn dense_transposed(result: &mut [Lane], a: &[Lane], layer: &[f32]) {
+    let inputs = result.len();
+    for (input, result) in result.iter_mut().enumerate() {
+        weighted_sum(result, a, layer.chunks_exact(inputs).map(|weights| &weights[input]), 0.0);
+    }
+}
+
+#[inline(always)]
+fn weighted_sum<'a>(result: &mut Lane, lanes: &[Lane], weights: impl Iterator<Item = &'a f32> + Clone, bias: f32) {
+    for start in [0, BLOCK] {
+        let mut sums = [f32x4::splat(bias); BLOCK];
+        for (lane, &weight) in lanes.iter().zip(weights.clone()) {
+            let weight = f32x4::splat(weight);
+            sums = from_fn(|vector| sums[vector] + weight * lane[start + vector]);
+        }
+        result[start..start + BLOCK].copy_from_slice(&sums);
+    }
+}
+
+pub fn total(totals: &mut [f32x4], a: &[Lane]) {
+    for (total, a) in totals.iter_mut().zip(a) {
+        *total += tree_sum(from_fn(|vector| a[vector] + a[BLOCK + vector]));
+    }
+}
+
+pub fn outer_total(totals: &mut [f32x4], a: &[Lane], b: &[Lane]) {
+    for (totals, a) in totals.chunks_exact_mut(b.len()).zip(a) {
+        for start in [0, BLOCK] {
+            let held: [f32x4; BLOCK] = from_fn(|vector| a[start + vector]);
+            for (total, b) in totals.iter_mut().zip(b) {
+                *total += tree_sum(from_fn(|vector| held[vector] * b[start + vector]));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn tree_sum([a, b, c, d, e, f, g, h]: [f32x4; BLOCK]) -> f32x4 {
+    ((a + b) + (c + d)) + ((e + f) + (g + h))
+}

@@ -1,0 +1,49 @@
+//! Reverse-mode differentiation, as more nodes of the same graph.
+
+use super::trace::{Op, Value};
+
+/// Records the nodes that add the gradient of `loss` to the totals, parameter by parameter.
+/// `seed` is each row's share in the objective.
+///
+/// Derivatives with respect to the data are recorded too; lowering drops them as unused.
+pub(super) fn record_gradient<'t>(loss: Value<'t>, seed: Value<'t>) {
+    let tracer = loss.tracer;
+    let nodes = tracer.nodes();
+    let mut adjoints: Vec<Option<Value>> = vec![None; nodes.len()];
+    adjoints[loss.id] = Some(seed);
+
+    for (id, node) in nodes.iter().enumerate().rev() {
+        let Some(adjoint) = adjoints[id] else { continue };
+        let result = Value { tracer, id };
+        let operand = |index: usize| Value { tracer, id: node.operands[index] };
+        let shares = match node.op {
+            Op::Add => vec![adjoint, adjoint],
+            Op::Sub => vec![adjoint, -adjoint],
+            Op::Mul => vec![adjoint * operand(1), adjoint * operand(0)],
+            Op::Exp => vec![adjoint * result],
+            // tanh′ = 1 − tanh²
+            Op::Tanh => vec![adjoint - adjoint * result * result],
+            // A leaky ReLU keeps its input's sign, so the input's register can be freed early.
+            Op::Gate { slope } if slope > 0.0 && node.operands[0] == node.operands[1] => {
+                vec![adjoint.gate(result, slope)]
+            }
+            Op::Gate { slope } => vec![adjoint.gate(operand(1), slope)],
+            Op::Dense(layer) => {
+                tracer.record(Op::OuterTotal(layer.offset), &[adjoint, operand(0)], 0);
+                tracer.record(Op::Total(layer.bias_offset()), &[adjoint], 0);
+                vec![tracer.record(Op::DenseTransposed(layer), &[adjoint], layer.inputs)]
+            }
+            Op::Parameter(scalar) => {
+                tracer.record(Op::Total(scalar.offset), &[adjoint], 0);
+                vec![]
+            }
+            Op::Input(_) | Op::RowWeight | Op::Constant(_) => vec![],
+            Op::DenseTransposed(_) | Op::Total(_) | Op::OuterTotal(_) | Op::Output(_) => {
+                unreachable!("a model cannot trace {:?}", node.op)
+            }
+        };
+        for (&operand, share) in node.operands.iter().zip(shares) {
+            adjoints[operand] = Some(adjoints[operand].map_or(share, |sum| sum + share));
+        }
+    }
+}

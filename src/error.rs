@@ -1,0 +1,94 @@
+//! Every way in which Unmix refuses, each with a message that says what to do.
+
+use std::ops::RangeInclusive;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Error {
+    #[error("The experiment cannot be read: {0}.")]
+    InvalidExperiment(String),
+
+    #[error("This is a version {0} experiment, and this release reads version 1. Open it with a newer Unmix.")]
+    UnsupportedVersion(u64),
+
+    #[error("Set {option} between {min} and {max}; it is now {value}.")]
+    OutOfRange { option: &'static str, value: f64, min: f64, max: f64 },
+
+    #[error("This link is damaged, perhaps cut short when it was copied. Ask for the whole link again.")]
+    DamagedLink,
+
+    #[error("This link is too large: a link holds at most {limit} characters.")]
+    OversizedLink { limit: usize },
+
+    #[error("This experiment uses the table \"{name}\", which links do not carry. Open that file to run it.")]
+    TableNeeded { name: String },
+
+    #[error("This file is not the table \"{name}\" that the experiment was made with: their contents differ.")]
+    DifferentTable { name: String },
+
+    #[error("The table is too large: the limit is {limit} {unit}. Keep only the rows and columns that you need.")]
+    OversizedTable { limit: usize, unit: &'static str },
+
+    #[error("The table cannot be read: {0}.")]
+    InvalidTable(String),
+
+    #[error("Column \"{column}\" has \"{text}\" on line {line}, which is not a number. Correct it, or leave the cell empty.")]
+    NotANumber { column: String, text: String, line: usize },
+
+    #[error("The table has no column {wanted}. Its columns are {columns}.")]
+    UnknownColumn { wanted: String, columns: String },
+
+    #[error("More than one column is called \"{column}\". Give each its own name.")]
+    RepeatedColumn { column: String },
+
+    #[error("No row has the observational label \"{label}\" in column \"{column}\".")]
+    UnknownEnvironment { column: String, label: String },
+
+    #[error("This method needs two numeric columns, and the table has {found}.")]
+    TooFewColumns { found: String },
+
+    #[error("This method compares two columns, and the table has {count}: {columns}. Select two of them.")]
+    TooManyColumns { count: usize, columns: String },
+
+    #[error("This method needs at least {needed} complete rows, and there are {rows}.")]
+    TooFewRows { rows: usize, needed: usize },
+
+    #[error("Column \"{column}\" is {value} in all {rows} rows used, so it says nothing about cause or effect. Choose another column.")]
+    ConstantColumn { column: String, value: f64, rows: usize },
+
+    #[error("The question cannot be answered: {0}.")]
+    InvalidQuery(String),
+
+    #[error("Training diverged by step {step}: the loss blew up. Lower the learning rate, which is now {learning_rate}.")]
+    Diverged { step: u32, learning_rate: f64 },
+
+    #[error("The GPU was asked for, but there is no WebGPU adapter here. Run on the CPU instead.")]
+    NoGpu,
+}
+
+impl Error {
+    /// The variant's name in kebab case, such as `"out-of-range"`.
+    pub fn code(&self) -> &'static str {
+        self.into()
+    }
+}
+
+/// Refuses a value that is NaN or outside its documented range.
+pub(crate) fn check_range<T: Into<f64> + Copy>(option: &'static str, value: T, range: RangeInclusive<T>) -> Result<()> {
+    let (value, min, max) = (value.into(), (*range.start()).into(), (*range.end()).into());
+    if (min..=max).contains(&value) { Ok(()) } else { Err(Error::OutOfRange { option, value, min, max }) }
+}
+
+/// The first few names, in quotes, for a message.
+pub(crate) fn quoted_list<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    const SHOWN: usize = 8;
+    let mut names = names.into_iter();
+    let list = names.by_ref().take(SHOWN).map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => list,
+        more => format!("{list} and {more} more"),
+    }
+}

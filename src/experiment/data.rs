@@ -1,0 +1,158 @@
+//! Where an experiment's data come from.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::error::{Error, Result, check_range};
+use crate::notice::Notice;
+use crate::simulate::{CausalPair, Moons, Truth, plane};
+use crate::table::{self, Column, ColumnRef, Dataset, Environment, Table};
+use crate::tagged::tagged_enum;
+
+const MAX_DRAWN_POINTS: u32 = 2000;
+const UNNAMED_TABLE: &str = "table";
+
+tagged_enum! {
+    /// A user's table, or a generator with its settings.
+    pub enum Data by "kind" {
+        /// Columns of numbers.
+        "table" => Table(TableData),
+        /// Delimited text.
+        "csv" => Csv(CsvData),
+        /// Points placed by hand. Unlike a table, they go into links.
+        "drawn" => Drawn(Drawn),
+        /// Two interleaved half circles, in which neither variable causes the other.
+        "moons" => Moons(Moons),
+        /// A cause x and its effect y.
+        "pair" => Pair(CausalPair),
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
+#[serde(deny_unknown_fields)]
+pub struct TableData {
+    /// Values by column name. NaN, infinity and null mark a missing value.
+    #[serde(deserialize_with = "columns_with_gaps")]
+    #[schemars(with = "IndexMap<String, Vec<Option<f64>>>")]
+    #[tsify(type = "Record<string, ArrayLike<number | null>>")]
+    pub columns: IndexMap<String, Vec<f64>>,
+    /// The columns to use. Default: all numeric ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub select: Option<Vec<ColumnRef>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub environment: Option<Environment>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
+#[serde(default, deny_unknown_fields)]
+pub struct CsvData {
+    /// The file's contents. Give this or `bytes`; a link has neither.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Uint8Array | ArrayBuffer | Blob")]
+    pub bytes: Option<Vec<u8>>,
+    /// What a link calls the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The fingerprint that a link knows the table by. If it is given, the contents must match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hash: Option<String>,
+    /// The columns to use. Default: all numeric ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub select: Option<Vec<ColumnRef>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub environment: Option<Environment>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
+#[serde(default, deny_unknown_fields)]
+pub struct Drawn {
+    /// At most 2,000 points, as `[x, y]`.
+    pub points: Vec<[f64; 2]>,
+}
+
+fn columns_with_gaps<'de, D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<IndexMap<String, Vec<f64>>, D::Error> {
+    let columns = IndexMap::<String, Vec<Option<f64>>>::deserialize(deserializer)?;
+    let fill = |cells: Vec<Option<f64>>| cells.into_iter().map(|cell| cell.unwrap_or(f64::NAN)).collect();
+    Ok(columns.into_iter().map(|(name, cells)| (name, fill(cells))).collect())
+}
+
+pub(super) struct Loaded {
+    pub dataset: Dataset,
+    pub truth: Option<Truth>,
+    pub notices: Vec<Notice>,
+}
+
+impl Data {
+    pub(super) fn validate(&self) -> Result<()> {
+        match self {
+            Self::Csv(CsvData { text: Some(_), bytes: Some(_), .. }) => {
+                Err(Error::InvalidExperiment("data: give text or bytes, not both".into()))
+            }
+            Self::Table(_) | Self::Csv(_) => Ok(()),
+            Self::Drawn(Drawn { points }) => {
+                check_range("the number of drawn points", points.len() as u32, 0..=MAX_DRAWN_POINTS)?;
+                points.as_flattened().iter().try_for_each(|&value| check_range("a drawn point", value, -1e6..=1e6))
+            }
+            Self::Moons(moons) => moons.validate(),
+            Self::Pair(pair) => pair.validate(),
+        }
+    }
+
+    pub(super) fn load(&self, seed: u32) -> Result<Loaded> {
+        let generated = |(dataset, truth)| Loaded { dataset, truth: Some(truth), notices: Vec::new() };
+        let selected = |(dataset, notices)| Loaded { dataset, truth: None, notices };
+        Ok(match self {
+            Self::Table(data) => selected(data.table()?.select(data.select.as_deref(), data.environment.as_ref())?),
+            Self::Csv(data) => selected(data.table()?.select(data.select.as_deref(), data.environment.as_ref())?),
+            Self::Drawn(drawn) => selected((plane(drawn.points.iter().copied()), Vec::new())),
+            Self::Moons(moons) => generated(moons.generate(seed)),
+            Self::Pair(pair) => generated(pair.generate(seed)),
+        })
+    }
+
+    /// For a user's table, a stand-in that holds its name and fingerprint but none of its cells.
+    pub(super) fn stand_in(&self) -> Result<Option<Self>> {
+        let (name, hash, select, environment) = match self {
+            Self::Table(data) => (UNNAMED_TABLE, data.table()?.fingerprint(), &data.select, &data.environment),
+            Self::Csv(data) => {
+                let hash = match &data.hash {
+                    Some(hash) => hash.clone(),
+                    None => data.table()?.fingerprint(),
+                };
+                (data.name(), hash, &data.select, &data.environment)
+            }
+            Self::Drawn(_) | Self::Moons(_) | Self::Pair(_) => return Ok(None),
+        };
+        let (select, environment) = (select.clone(), environment.clone());
+        Ok(Some(Self::Csv(CsvData { name: Some(name.into()), hash: Some(hash), select, environment, text: None, bytes: None })))
+    }
+}
+
+impl TableData {
+    fn table(&self) -> Result<Table> {
+        Table::new(self.columns.iter().map(|(name, values)| Column::new(name.clone(), values.clone())).collect())
+    }
+}
+
+impl CsvData {
+    fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or(UNNAMED_TABLE)
+    }
+
+    fn table(&self) -> Result<Table> {
+        let contents = self.bytes.as_deref().or(self.text.as_deref().map(str::as_bytes));
+        let contents = contents.ok_or_else(|| match self.hash {
+            Some(_) => Error::TableNeeded { name: self.name().into() },
+            None => Error::InvalidExperiment("data: give the file's text or bytes".into()),
+        })?;
+        let table = table::read(contents, self.environment.as_ref().map(|environment| &*environment.column))?;
+        if self.hash.as_ref().is_some_and(|hash| *hash != table.fingerprint()) {
+            return Err(Error::DifferentTable { name: self.name().into() });
+        }
+        Ok(table)
+    }
+}

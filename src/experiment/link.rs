@@ -1,0 +1,102 @@
+//! Links: `#v1.` and then the experiment as JSON, compressed with zlib and written in base64url.
+//!
+//! Every default is written out, so a link keeps its meaning when a default changes. zlib's
+//! checksum tells a damaged link from a different experiment.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tsify::Tsify;
+
+use super::{Experiment, VERSION, check_version};
+use crate::error::{Error, Result};
+use crate::tagged;
+
+const MAX_CHARACTERS: usize = 32_000;
+const MAX_JSON_BYTES: usize = 256 << 10;
+const OVERSIZED: Error = Error::OversizedLink { limit: MAX_CHARACTERS };
+
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Link {
+    pub experiment: Experiment,
+    pub options: LinkOptions,
+}
+
+/// How the page shows a linked experiment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields)]
+pub struct LinkOptions {
+    /// Show the lab alone, without the site around it. Default false.
+    pub embed: bool,
+    /// Start as soon as the page opens. Default true.
+    pub autorun: bool,
+    /// The digest that the sender got, for the page to check its replay against.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
+    /// The release that gave that digest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<String>,
+}
+
+impl Default for LinkOptions {
+    fn default() -> Self {
+        Self { embed: false, autorun: true, digest: None, release: None }
+    }
+}
+
+impl Link {
+    /// A user's table is replaced by its name and fingerprint. The queries about it are left out
+    /// too, since they hold its values.
+    ///
+    /// # Errors
+    ///
+    /// If the experiment is not valid, or its table cannot be read.
+    pub fn new(experiment: &Experiment, options: LinkOptions) -> Result<Self> {
+        experiment.validate()?;
+        let experiment = match experiment.data.stand_in()? {
+            Some(data) => Experiment { data, method: experiment.method.clone(), queries: Vec::new(), ..*experiment },
+            None => experiment.clone(),
+        };
+        Ok(Self { experiment, options })
+    }
+
+    /// The part of the address from `#` on.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OversizedLink`] if it would not open again.
+    pub fn fragment(&self) -> Result<String> {
+        let json = serde_json::to_vec(self).expect("a link is plain data");
+        let fragment = format!("#v{VERSION}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, 9)));
+        if json.len() > MAX_JSON_BYTES || fragment.len() > MAX_CHARACTERS { Err(OVERSIZED) } else { Ok(fragment) }
+    }
+
+    /// Reads a whole address, or its fragment with or without the `#`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::DamagedLink`], [`Error::OversizedLink`], and those of [`Experiment::from_json`].
+    pub fn parse(address: &str) -> Result<Self> {
+        let fragment = address.split_once('#').map_or(address, |(_, fragment)| fragment).trim();
+        if fragment.len() >= MAX_CHARACTERS {
+            return Err(OVERSIZED);
+        }
+        let (version, payload) = fragment.strip_prefix('v').and_then(|rest| rest.split_once('.')).ok_or(Error::DamagedLink)?;
+        check_version(version.parse().or(Err(Error::DamagedLink))?)?;
+        let compressed = URL_SAFE_NO_PAD.decode(payload).or(Err(Error::DamagedLink))?;
+        let json = decompress_to_vec_zlib_with_limit(&compressed, MAX_JSON_BYTES)
+            .map_err(|error| if error.status == TINFLStatus::HasMoreOutput { OVERSIZED } else { Error::DamagedLink })?;
+        let Ok(Value::Object(mut parts)) = serde_json::from_slice(&json) else { return Err(Error::DamagedLink) };
+        let mut part = |name| parts.shift_remove(name).ok_or(Error::DamagedLink);
+        Ok(Self { experiment: Experiment::from_value(part("experiment")?)?, options: LinkOptions::from_value(part("options")?)? })
+    }
+}
+
+impl LinkOptions {
+    pub(crate) fn from_value(value: Value) -> Result<Self> {
+        tagged::read(value).map_err(|problem| Error::InvalidExperiment(format!("link options: {problem}")))
+    }
+}

@@ -1,0 +1,24 @@
+//! The examples that the page, the package and the command line offer.
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::Experiment;
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+#[serde(deny_unknown_fields)]
+pub struct Preset {
+    pub name: String,
+    pub title: String,
+    /// What to look for, in a sentence or two.
+    pub lesson: String,
+    /// Whether it is there to show a method's limits.
+    #[serde(default)]
+    pub breaks: bool,
+    pub experiment: Experiment,
+}
+
+/// All presets, with the page's opening one first.
+pub fn presets() -> Vec<Preset> {
+    serde_json::from_str(include_str!("presets.json")).expect("the presets are valid")
+}

@@ -1,0 +1,164 @@
+//! Runs an experiment, to the end or a step at a time.
+
+use std::cell::OnceCell;
+
+use super::data::Loaded;
+use super::{Experiment, RELEASE, Report, Score};
+use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::methods::pair::{Answer, Query};
+use crate::methods::{Findings, Fit, Method, Progress, View};
+use crate::notice::{Notice, NoticeCode};
+use crate::simulate::Truth;
+
+/// Runs an experiment to its end, blocking this thread.
+///
+/// # Errors
+///
+/// Those of [`Run::start`], [`Run::step`] and [`Run::report`].
+pub fn run(experiment: &Experiment) -> Result<Report> {
+    pollster::block_on(async {
+        let mut run = Run::start(experiment).await?;
+        while !run.step().await?.is_done() {}
+        run.report()
+    })
+}
+
+/// An experiment under way. It advances only in [`Run::step`], so the caller can draw, pause or
+/// stop in between, with no effect on the result.
+///
+/// ```
+/// # pollster::block_on(async {
+/// let mut run = unmix::Run::start(&unmix::presets()[0].experiment).await?;
+/// while !run.step().await?.is_done() {
+///     let _picture = run.view();
+/// }
+/// println!("{}", run.report()?.findings.verdict);
+/// # Ok::<(), unmix::Error>(()) }).unwrap();
+/// ```
+pub struct Run {
+    fit: Box<dyn Fit>,
+    /// Those of the current step.
+    findings: OnceCell<Findings>,
+    failure: Option<Error>,
+    placement: Placement,
+    notices: Vec<Notice>,
+    truth: Option<Truth>,
+    method: Method,
+    seed: u32,
+    queries: Vec<Query>,
+}
+
+impl Run {
+    /// Loads or generates the data, checks them, and picks the back end.
+    ///
+    /// # Errors
+    ///
+    /// If the experiment is not valid, the data do not suit the method, or a GPU is asked for and
+    /// there is none.
+    pub async fn start(experiment: &Experiment) -> Result<Self> {
+        experiment.validate()?;
+        let Loaded { dataset, truth, mut notices } = experiment.data.load(experiment.seed)?;
+        let mut fit = experiment.method.start(&dataset, experiment.seed)?;
+        experiment.queries.iter().try_for_each(|query| query.check_names(&dataset.names))?;
+        let placement = place(experiment.backend, fit.trainers()).await?;
+        if experiment.backend == BackendChoice::Gpu && placement.kind == Backend::Cpu {
+            let message = format!("{} has no work for a GPU, so it ran on the CPU.", experiment.method.label());
+            notices.push(NoticeCode::NoGpuWork.says(message));
+        }
+        let (method, seed, queries) = (experiment.method.clone(), experiment.seed, experiment.queries.clone());
+        Ok(Self { fit, findings: OnceCell::new(), failure: None, placement, notices, truth, method, seed, queries })
+    }
+
+    /// Does a short piece of work. A finished run stays as it is.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Diverged`], which ends the run.
+    pub async fn step(&mut self) -> Result<Progress> {
+        if self.failure.is_none() && !self.progress().is_done() {
+            self.findings.take();
+            self.failure = self.fit.step().await.err();
+            self.notice_lost_gpu();
+        }
+        self.check_health().map(|()| self.progress())
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.fit.progress()
+    }
+
+    pub fn placement(&self) -> &Placement {
+        &self.placement
+    }
+
+    /// A snapshot for drawing.
+    pub fn view(&self) -> View {
+        self.fit.view()
+    }
+
+    /// Answers a what-if question from the fit as it stands.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidQuery`] for an unknown variable or an absurd value.
+    pub fn ask(&self, query: &Query) -> Result<Answer> {
+        self.check_health()?;
+        self.fit.answer(self.findings(), query)
+    }
+
+    /// The report of the fit as it stands. Before the last step it carries a notice saying so.
+    ///
+    /// # Errors
+    ///
+    /// If the run has failed, or one of the experiment's queries does.
+    pub fn report(&self) -> Result<Report> {
+        self.check_health()?;
+        let mut findings = self.findings().clone();
+        findings.notices.splice(..0, self.notices.iter().cloned());
+        let progress = self.progress();
+        if !progress.is_done() {
+            let message = format!("Stopped early, after {} of {} steps.", progress.step, progress.total);
+            findings.notices.push(NoticeCode::StoppedEarly.says(message));
+        }
+        let mut digest = Digest::default();
+        digest.add_numbers(findings.numbers());
+        Ok(Report {
+            release: RELEASE.into(),
+            method: self.method.clone(),
+            seed: self.seed,
+            backend: self.placement.clone(),
+            steps: progress.step,
+            score: self.truth.as_ref().zip(findings.direction.as_ref()).map(|(truth, found)| Score::new(truth, found)),
+            answers: self.queries.iter().map(|query| self.ask(query)).collect::<Result<_>>()?,
+            digest: digest.finish(),
+            findings,
+        })
+    }
+
+    /// Each trained model's loss and gradient on one fixed batch, from the back end in use.
+    pub async fn probe(&mut self) -> Vec<Probe> {
+        let mut probes = Vec::new();
+        for trainer in self.fit.trainers() {
+            probes.push(trainer.probe().await);
+        }
+        probes
+    }
+
+    fn findings(&self) -> &Findings {
+        self.findings.get_or_init(|| self.fit.findings())
+    }
+
+    fn check_health(&self) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn notice_lost_gpu(&mut self) {
+        let is_on_cpu = self.fit.trainers().iter().any(|trainer| trainer.backend() == Backend::Cpu);
+        if self.placement.kind == Backend::Gpu && is_on_cpu {
+            self.placement = Placement::cpu("The GPU was lost, so the fit went on from its last checkpoint on the CPU.");
+            self.notices.push(NoticeCode::GpuLost.says(&self.placement.reason));
+        }
+    }
+}

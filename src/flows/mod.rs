@@ -1,0 +1,8 @@
+//! Normalizing flows, written once against [`compute`](crate::compute).
+
+mod base;
+mod coupling;
+mod pair;
+
+pub use base::Base;
+pub use pair::{Architecture, Order, PairFlow};

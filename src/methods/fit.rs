@@ -1,0 +1,81 @@
+//! The shape that every fit has: it advances in short steps, and can be looked at in between.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::pair::{Answer, Direction, PairEvidence, PairView, Query};
+use crate::compute::Trainer;
+use crate::error::Result;
+use crate::notice::Notice;
+
+#[async_trait(?Send)]
+pub trait Fit {
+    /// Does a few tens of milliseconds of work at most. How much never depends on a clock.
+    async fn step(&mut self) -> Result<()>;
+
+    fn progress(&self) -> Progress;
+
+    /// What there is to draw now.
+    fn view(&self) -> View;
+
+    /// The conclusions from the fit as it stands.
+    fn findings(&self) -> Findings;
+
+    /// Answers a what-if question on the assumption that `findings` are right.
+    fn answer(&self, findings: &Findings, query: &Query) -> Result<Answer>;
+
+    /// The models that could train on a GPU.
+    fn trainers(&mut self) -> Vec<&mut Trainer> {
+        Vec::new()
+    }
+}
+
+/// How far a fit has come, in optimiser steps. The total falls if it converges early.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+pub struct Progress {
+    pub step: u32,
+    pub total: u32,
+}
+
+impl Progress {
+    pub fn is_done(self) -> bool {
+        self.step >= self.total
+    }
+}
+
+/// A snapshot for drawing, with a variant for each lab.
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(tag = "lab", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum View {
+    Pair(PairView),
+}
+
+/// The part of a report that comes from the method.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema, Tsify)]
+#[non_exhaustive]
+pub struct Findings {
+    /// The result in a sentence or two, with the columns' names.
+    pub verdict: String,
+    /// The fitted columns' names, in order.
+    pub variables: Vec<String>,
+    /// How many rows were used.
+    pub rows: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub direction: Option<Direction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub evidence: Option<PairEvidence>,
+    /// Dropped rows and columns, misfit, and anything else to know before trusting the result.
+    pub notices: Vec<Notice>,
+}
+
+impl Findings {
+    /// The numbers that identify this result.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = f64> {
+        [self.rows.into()].into_iter().chain(self.evidence.iter().flat_map(PairEvidence::numbers))
+    }
+}

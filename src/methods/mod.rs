@@ -1,0 +1,52 @@
+//! The estimators. Each takes data and options, and never the truth.
+
+mod fit;
+pub mod pair;
+
+pub use fit::{Findings, Fit, Progress, View};
+
+use crate::error::Result;
+use crate::table::Dataset;
+use crate::tagged::tagged_enum;
+
+/// What a method's options must be able to do.
+trait Estimator {
+    fn validate(&self) -> Result<()>;
+    fn start(&self, data: &Dataset, seed: u32) -> Result<Box<dyn Fit>>;
+}
+
+macro_rules! methods {
+    ($($(#[$doc:meta])* $label:literal => $variant:ident($options:ty),)*) => {
+        tagged_enum! {
+            /// An estimator with its options.
+            pub enum Method by "name" { $($(#[$doc])* $label => $variant($options),)* }
+        }
+
+        impl Method {
+            fn estimator(&self) -> &dyn Estimator {
+                match self {
+                    $(Self::$variant(options) => options,)*
+                }
+            }
+        }
+    };
+}
+
+methods! {
+    /// A fast location-scale flow per direction, with a calibrated "undecided".
+    "cause-effect" => CauseEffect(pair::CauseEffectOptions),
+    /// Causal autoregressive flows, compared by held-out likelihood.
+    "carefl" => Carefl(pair::CareflOptions),
+    /// Three RealNVP stacks: one per direction, and one that alternates.
+    "realnvp" => RealNvp(pair::RealNvpOptions),
+}
+
+impl Method {
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.estimator().validate()
+    }
+
+    pub(crate) fn start(&self, data: &Dataset, seed: u32) -> Result<Box<dyn Fit>> {
+        self.estimator().start(data, seed)
+    }
+}

@@ -1,0 +1,134 @@
+//! Checks two columns and prepares them for fitting.
+
+use rand::RngExt;
+use rand::seq::{SliceRandom, index};
+
+use crate::error::{Error, Result, quoted_list};
+use crate::notice::{Notice, NoticeCode};
+use crate::random::{Purpose, Stream, stream};
+use crate::stats::{Scale, Sorted, order};
+use crate::table::Dataset;
+
+const MIN_ROWS: usize = 10;
+/// A column with no more distinct values than this is closer to a category than to a measurement.
+const FEW_VALUES: usize = 10;
+
+/// Two columns in a seeded random row order that does not depend on the order they came in.
+#[derive(Clone, Debug)]
+pub struct Pair {
+    pub names: [String; 2],
+    /// In the user's units.
+    pub raw: [Vec<f64>; 2],
+    /// In standard units, with ties spread out. This is what is fitted.
+    pub standard: [Vec<f64>; 2],
+    pub scales: [Scale; 2],
+    /// The column that goes first wherever one must. It is chosen by content, so that swapping the
+    /// columns mirrors the result exactly.
+    pub lead: usize,
+    /// The smaller of the two columns' counts of distinct values.
+    pub distinct_values: usize,
+    pub notices: Vec<Notice>,
+}
+
+impl Pair {
+    /// Takes a random `max_rows` of the observational rows, if there are more.
+    pub fn new(data: &Dataset, max_rows: usize, seed: u32) -> Result<Self> {
+        let names = two_names(data)?;
+        let mut notices = Vec::new();
+        let rows = choose_rows(data, max_rows, seed, &mut notices)?;
+        let unordered = [0, 1].map(|column| rows.iter().map(|&row| data.columns[column][row]).collect::<Vec<_>>());
+
+        let sorted = unordered.each_ref().map(|values| Sorted::new(values));
+        let gaps = sorted.each_ref().map(Sorted::gaps);
+        for column in 0..2 {
+            check_variety(&names[column], &sorted[column], gaps[column].len() + 1, &mut notices)?;
+        }
+        let scales = sorted.each_ref().map(|values| Scale::of(values));
+        let [first, second] = [0, 1].map(|column| sorted[column].iter().map(move |&value| scales[column].standardise(value)));
+        // Equal columns but for units tie here, and rounding must not break the tie.
+        let differing = first.zip(second).find(|(a, b)| (a - b).abs() > 1e-9);
+        let lead = usize::from(differing.is_some_and(|(a, b)| b < a));
+
+        let mut row_order = order(&unordered[1 - lead]);
+        row_order.sort_by(|&a, &b| unordered[lead][a].total_cmp(&unordered[lead][b]));
+        row_order.shuffle(&mut stream(seed, Purpose::RowOrder));
+        let raw = unordered.map(|values| row_order.iter().map(|&row| values[row]).collect::<Vec<_>>());
+
+        let mut random = stream(seed, Purpose::Jitter);
+        let mut standard = [Vec::new(), Vec::new()];
+        for column in [lead, 1 - lead] {
+            standard[column] = spread_ties(&raw[column], &sorted[column], &gaps[column], scales[column], &mut random);
+        }
+        let distinct_values = gaps[0].len().min(gaps[1].len()) + 1;
+        Ok(Self { names, raw, standard, scales, lead, distinct_values, notices })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.raw[0].len()
+    }
+
+    /// What to add to a loss in standard units to have it in the user's.
+    pub fn log_area(&self) -> f64 {
+        libm::log(self.scales[0].spread) + libm::log(self.scales[1].spread)
+    }
+}
+
+fn two_names(data: &Dataset) -> Result<[String; 2]> {
+    data.names.clone().try_into().map_err(|names: Vec<String>| {
+        if names.len() > 2 {
+            return Error::TooManyColumns { count: names.len(), columns: quoted_list(&names) };
+        }
+        let mut found = if names.is_empty() { "none".into() } else { format!("only {}", quoted_list(&names)) };
+        if !data.text_columns.is_empty() {
+            found += &format!(" (not numeric: {})", quoted_list(&data.text_columns));
+        }
+        Error::TooFewColumns { found }
+    })
+}
+
+fn choose_rows(data: &Dataset, max_rows: usize, seed: u32, notices: &mut Vec<Notice>) -> Result<Vec<usize>> {
+    let is_observational = |&row: &usize| data.observational.as_ref().is_none_or(|rows| rows[row]);
+    let rows: Vec<usize> = (0..data.rows()).filter(is_observational).collect();
+    if rows.len() < data.rows() {
+        let message = format!("This method uses only the {} observational rows, of {}.", rows.len(), data.rows());
+        notices.push(NoticeCode::DroppedRows.says(message));
+    }
+    if rows.len() < MIN_ROWS {
+        return Err(Error::TooFewRows { rows: rows.len(), needed: MIN_ROWS });
+    }
+    if rows.len() <= max_rows {
+        return Ok(rows);
+    }
+    notices.push(NoticeCode::Subsampled.says(format!("Fitted a random {max_rows} of the {} rows.", rows.len())));
+    let chosen = index::sample(&mut stream(seed, Purpose::Subsample), rows.len(), max_rows);
+    Ok(chosen.into_iter().map(|at| rows[at]).collect())
+}
+
+fn check_variety(name: &str, sorted: &Sorted, distinct: usize, notices: &mut Vec<Notice>) -> Result<()> {
+    if distinct == 1 {
+        return Err(Error::ConstantColumn { column: name.into(), value: sorted[0], rows: sorted.len() });
+    }
+    if !(sorted[sorted.len() - 1] - sorted[0]).is_finite() {
+        return Err(Error::InvalidTable(format!("the values in column \"{name}\" are too far apart to subtract")));
+    }
+    if distinct <= FEW_VALUES && 2 * distinct <= sorted.len() {
+        let message = format!("Column \"{name}\" has only {distinct} distinct values, and this method is made for continuous ones.");
+        notices.push(NoticeCode::FewValues.says(message));
+    }
+    Ok(())
+}
+
+/// Standardises a column and spreads its tied values over one typical gap. A density would
+/// otherwise gain without limit by piling up on rounded values.
+fn spread_ties(values: &[f64], sorted: &Sorted, gaps: &[f64], scale: Scale, random: &mut Stream) -> Vec<f64> {
+    if gaps.len() + 1 == values.len() {
+        return values.iter().map(|&value| scale.standardise(value)).collect();
+    }
+    let width = Sorted::new(gaps)[gaps.len() / 2] / scale.spread;
+    let spread = |&value: &f64| {
+        let first = sorted.partition_point(|&other| other < value);
+        let is_tied = sorted.get(first + 1) == Some(&value);
+        scale.standardise(value) + if is_tied { width * random.random_range(-0.5..0.5) } else { 0.0 }
+    };
+    values.iter().map(spread).collect()
+}

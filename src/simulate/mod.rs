@@ -1,0 +1,33 @@
+//! Synthetic data and the truth behind them.
+
+mod moons;
+mod pair;
+
+pub use moons::Moons;
+pub use pair::{CausalPair, PairFamily};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::error::{Result, check_range};
+use crate::table::Dataset;
+
+/// How generated data came about. Methods never see it.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
+pub struct Truth {
+    /// The variable that causes the other, or none if neither does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub cause: Option<String>,
+}
+
+/// Two columns called x and y.
+pub fn plane(points: impl IntoIterator<Item = [f64; 2]>) -> Dataset {
+    let (x, y) = points.into_iter().map(|[x, y]| (x, y)).unzip();
+    Dataset { names: vec!["x".into(), "y".into()], columns: vec![x, y], ..Dataset::default() }
+}
+
+fn check_rows(rows: u32) -> Result<()> {
+    check_range("rows", rows, 10..=100_000)
+}

@@ -1,0 +1,120 @@
+//! The exports behind the npm package. Settings arrive as JSON, and a table's cells beside them.
+
+use js_sys::{Float64Array, Reflect};
+use serde::Serialize;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+use crate::experiment::{Data, Experiment, Link, LinkOptions};
+use crate::{Error, random, table, tagged};
+
+type JsResult<T = JsValue> = Result<T, JsValue>;
+
+impl From<Error> for JsValue {
+    fn from(error: Error) -> Self {
+        let thrown = js_sys::Error::new(&error.to_string());
+        Reflect::set(&thrown, &"code".into(), &error.code().into()).expect("a new error takes properties");
+        thrown.into()
+    }
+}
+
+fn to_js(value: &impl Serialize) -> JsResult {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true))?)
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("settings are plain data")
+}
+
+fn parse(json: &str) -> crate::Result<Value> {
+    serde_json::from_str(json).map_err(|error| Error::InvalidExperiment(error.to_string()))
+}
+
+/// A checked experiment.
+#[wasm_bindgen]
+pub struct Plan(Experiment);
+
+#[wasm_bindgen]
+impl Plan {
+    /// `columns` fill the empty ones of a `table` in order, and `bytes` are those of a `csv`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(json: &str, columns: Vec<Float64Array>, bytes: Option<Vec<u8>>) -> JsResult<Self> {
+        let mut experiment = Experiment::from_json(json)?;
+        match &mut experiment.data {
+            Data::Table(table) => table.columns.values_mut().zip(columns).for_each(|(column, cells)| *column = cells.to_vec()),
+            Data::Csv(csv) => csv.bytes = bytes,
+            _ => {}
+        }
+        Ok(Self(experiment))
+    }
+
+    pub fn link(&self, options: &str) -> JsResult<String> {
+        Ok(Link::new(&self.0, LinkOptions::from_value(parse(options)?)?)?.fragment()?)
+    }
+
+    pub async fn start(&self) -> JsResult<Run> {
+        Ok(Run(crate::Run::start(&self.0).await?))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Run(crate::Run);
+
+#[wasm_bindgen]
+impl Run {
+    /// Gives whether the run is done.
+    pub async fn step(&mut self) -> JsResult<bool> {
+        Ok(self.0.step().await?.is_done())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Progress")]
+    pub fn progress(&self) -> JsResult {
+        to_js(&self.0.progress())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Placement")]
+    pub fn placement(&self) -> JsResult {
+        to_js(self.0.placement())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "View")]
+    pub fn view(&self) -> JsResult {
+        to_js(&self.0.view())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Report")]
+    pub fn report(&self) -> JsResult {
+        to_js(&self.0.report()?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Answer")]
+    pub fn ask(&self, query: &str) -> JsResult {
+        to_js(&self.0.ask(&tagged::read(parse(query)?).map_err(Error::InvalidQuery)?)?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Probe[]")]
+    pub async fn probe(&mut self) -> JsResult {
+        to_js(&self.0.probe().await)
+    }
+}
+
+/// The link's contents as JSON, which keeps a key such as `__proto__` a plain key.
+#[wasm_bindgen(js_name = readLink)]
+pub fn read_link(address: &str) -> JsResult<String> {
+    Ok(to_json(&Link::parse(address)?))
+}
+
+#[wasm_bindgen(js_name = checkTableSize)]
+pub fn check_table_size(bytes: f64) -> JsResult<()> {
+    Ok(table::check_size(bytes as usize)?)
+}
+
+#[wasm_bindgen(js_name = describeTable, unchecked_return_type = "TableSummary")]
+pub fn describe_table(bytes: &[u8]) -> JsResult {
+    to_js(&table::read(bytes, None)?.summary())
+}
+
+#[wasm_bindgen(js_name = freshSeed)]
+pub fn fresh_seed() -> u32 {
+    random::fresh_seed()
+}

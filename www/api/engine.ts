@@ -1,0 +1,113 @@
+import * as wasm from "../generated/unmix.js";
+import { refusal } from "./errors.js";
+import type { Bytes, Parcel } from "./parcel.js";
+
+/** Where a run stands. */
+export interface Status extends wasm.Progress {
+  done: boolean;
+  backend: wasm.Placement;
+}
+
+/** How far to advance. It always takes one short step, and stops at whichever limit comes first. */
+export interface Stride {
+  /** Defaults to 0. */
+  milliseconds?: number;
+  /** A share of the whole fit, from 0 to 1. Defaults to 1. */
+  share?: number;
+}
+
+/** The WebAssembly module behind plain-data calls, so that it works alike in a worker and out of one. */
+export class Engine {
+  #runs = new Map<number, wasm.Run>();
+  #lastId = 0;
+
+  /** `packed` is the module, gzipped and then written in base64. */
+  async load(packed: string): Promise<void> {
+    const text = atob(packed);
+    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    await wasm.default({ module_or_path: await new Response(stream).arrayBuffer() });
+  }
+
+  async start(parcel: Parcel): Promise<{ id: number; status: Status }> {
+    const run = await withPlan(parcel, (plan) => plan.start());
+    this.#runs.set(++this.#lastId, run);
+    return { id: this.#lastId, status: statusOf(run) };
+  }
+
+  async advance(id: number, { milliseconds = 0, share = 1 }: Stride): Promise<Status> {
+    const run = this.#run(id);
+    const deadline = performance.now() + milliseconds;
+    const { step, total } = run.progress();
+    const hasRoom = () => performance.now() < deadline && run.progress().step - step < share * total;
+    while (!(await run.step()) && hasRoom());
+    return statusOf(run);
+  }
+
+  async view(id: number): Promise<wasm.View> {
+    return this.#run(id).view();
+  }
+
+  async report(id: number): Promise<wasm.Report> {
+    return this.#run(id).report();
+  }
+
+  async ask(id: number, query: string): Promise<wasm.Answer> {
+    return this.#run(id).ask(query);
+  }
+
+  async probe(id: number): Promise<wasm.Probe[]> {
+    return this.#run(id).probe();
+  }
+
+  async close(id: number): Promise<void> {
+    this.#runs.get(id)?.free();
+    this.#runs.delete(id);
+  }
+
+  async link(parcel: Parcel, options: string): Promise<string> {
+    return withPlan(parcel, (plan) => plan.link(options));
+  }
+
+  async readLink(address: string): Promise<string> {
+    return wasm.readLink(address);
+  }
+
+  async describeTable(contents: Bytes | string): Promise<wasm.TableSummary> {
+    return wasm.describeTable(await toBytes(contents));
+  }
+
+  async freshSeed(): Promise<number> {
+    return wasm.freshSeed();
+  }
+
+  #run(id: number): wasm.Run {
+    const run = this.#runs.get(id);
+    if (!run) throw refusal("closed", "This run has been closed.");
+    return run;
+  }
+}
+
+function statusOf(run: wasm.Run): Status {
+  const progress = run.progress();
+  return { ...progress, done: progress.step >= progress.total, backend: run.placement() };
+}
+
+async function withPlan<T>({ json, columns, contents }: Parcel, use: (plan: wasm.Plan) => T): Promise<Awaited<T>> {
+  const plan = new wasm.Plan(json, columns, contents == null ? null : await toBytes(contents));
+  try {
+    return await use(plan);
+  } finally {
+    plan.free();
+  }
+}
+
+async function toBytes(contents: Bytes | string): Promise<Uint8Array> {
+  const blob = new Blob([contents as BlobPart]);
+  wasm.checkTableSize(blob.size);
+  try {
+    return new Uint8Array(await blob.arrayBuffer());
+  } catch (cause) {
+    throw refusal("unreadable-file", "The file cannot be read. If it has changed or moved, open it again.", cause);
+  }
+}

@@ -1,0 +1,21 @@
+export type {
+  Answer,
+  Data,
+  Experiment,
+  Link,
+  LinkOptions,
+  Method,
+  Notice,
+  Probe,
+  Query,
+  Report,
+  TableSummary,
+  View,
+} from "../generated/unmix.js";
+export type { Status, Stride } from "./engine.js";
+export type { Refusal } from "./errors.js";
+export { link, readLink } from "./links.js";
+export { presets } from "./presets.js";
+export { type RunOptions, run } from "./run.js";
+export { Session } from "./session.js";
+export { describeTable } from "./tables.js";

@@ -1,0 +1,39 @@
+import type { Experiment, Report } from "../generated/unmix.js";
+import type { Status } from "./engine.js";
+import { refusal } from "./errors.js";
+import { Session } from "./session.js";
+
+export interface RunOptions {
+  /** Stops the run, which then rejects with an `AbortError` whose code is `"aborted"`. */
+  signal?: AbortSignal;
+  /** Called about every 25 ms, and at the end. */
+  onProgress?: (status: Status) => void;
+}
+
+/** Runs an experiment to its end. A refusal rejects with an `Error` that has a string `code`. */
+export function run(experiment: Experiment, { signal, onProgress }: RunOptions = {}): Promise<Report> {
+  async function conduct(): Promise<Report> {
+    const session = await Session.start(experiment);
+    try {
+      while (!session.status.done) {
+        signal?.throwIfAborted();
+        const status = await session.advance({ milliseconds: 25 });
+        if (!signal?.aborted) onProgress?.(status);
+      }
+      return await session.report();
+    } finally {
+      void session.close();
+    }
+  }
+
+  // Rejects at once on abort, without waiting for the step in hand.
+  return new Promise((resolve, reject) => {
+    const abort = () =>
+      reject(Object.assign(refusal("aborted", "The run was stopped.", signal?.reason), { name: "AbortError" }));
+    if (signal?.aborted) return abort();
+    signal?.addEventListener("abort", abort);
+    conduct()
+      .then(resolve, reject)
+      .finally(() => signal?.removeEventListener("abort", abort));
+  });
+}

@@ -32,7 +32,9 @@ export function installWasmBindgen() {
   const version = `${lockfile.match(/name = "wasm-bindgen"\s+version = "(.+)"/)?.[1]}`;
   const folder = join(root, "target/tools");
   const local = join(folder, "bin/wasm-bindgen");
-  const found = ["wasm-bindgen", local].find((path) => output(path, "--version") === `wasm-bindgen ${version}`);
+  const found = ["wasm-bindgen", local].find(
+    (path) => output(path, "--version") === `wasm-bindgen ${version}`,
+  );
   if (found) return found;
   const options = ["--locked", "--debug", "--bin", "wasm-bindgen", "--version", version, "--root", folder];
   run("cargo", "install", "wasm-bindgen-cli", ...options);

@@ -19,10 +19,21 @@ export function buildWasm() {
   const hash = createHash("sha256").update(readFileSync(compiled)).digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === hash) return;
 
-  run(installWasmBindgen(), compiled, "--target", "web", "--omit-default-module-path", "--out-dir", generated);
+  run(
+    installWasmBindgen(),
+    compiled,
+    "--target",
+    "web",
+    "--omit-default-module-path",
+    "--out-dir",
+    generated,
+  );
   const wasm = join(generated, "unmix_bg.wasm");
   npx("wasm-opt", "-O2", "--strip-debug", wasm, "-o", wasm);
   // Inside a script, the module needs no CORS header, MIME type or help from a bundler.
-  writeFileSync(join(generated, "wasm.base64"), gzipSync(readFileSync(wasm), { level: 9 }).toString("base64"));
+  writeFileSync(
+    join(generated, "wasm.base64"),
+    gzipSync(readFileSync(wasm), { level: 9 }).toString("base64"),
+  );
   writeFileSync(stamp, hash);
 }

@@ -11,7 +11,9 @@ pub enum Error {
     #[error("The experiment cannot be read: {0}.")]
     InvalidExperiment(String),
 
-    #[error("This is a version {0} experiment, and this release reads version 1. Open it with a newer Unmix.")]
+    #[error(
+        "This is a version {0} experiment, and this release reads version 1. Open it with a newer Unmix."
+    )]
     UnsupportedVersion(u64),
 
     #[error("Set {option} between {min} and {max}; it is now {value}.")]
@@ -26,16 +28,22 @@ pub enum Error {
     #[error("This experiment uses the table \"{name}\", which links do not carry. Open that file to run it.")]
     TableNeeded { name: String },
 
-    #[error("This file is not the table \"{name}\" that the experiment was made with: their contents differ.")]
+    #[error(
+        "This file is not the table \"{name}\" that the experiment was made with: their contents differ."
+    )]
     DifferentTable { name: String },
 
-    #[error("The table is too large: the limit is {limit} {unit}. Keep only the rows and columns that you need.")]
+    #[error(
+        "The table is too large: the limit is {limit} {unit}. Keep only the rows and columns that you need."
+    )]
     OversizedTable { limit: usize, unit: &'static str },
 
     #[error("The table cannot be read: {0}.")]
     InvalidTable(String),
 
-    #[error("Column \"{column}\" has \"{text}\" on line {line}, which is not a number. Correct it, or leave the cell empty.")]
+    #[error(
+        "Column \"{column}\" has \"{text}\" on line {line}, which is not a number. Correct it, or leave the cell empty."
+    )]
     NotANumber { column: String, text: String, line: usize },
 
     #[error("The table has no column {wanted}. Its columns are {columns}.")]
@@ -56,13 +64,17 @@ pub enum Error {
     #[error("This method needs at least {needed} complete rows, and there are {rows}.")]
     TooFewRows { rows: usize, needed: usize },
 
-    #[error("Column \"{column}\" is {value} in all {rows} rows used, so it says nothing about cause or effect. Choose another column.")]
+    #[error(
+        "Column \"{column}\" is {value} in all {rows} rows used, so it says nothing about cause or effect. Choose another column."
+    )]
     ConstantColumn { column: String, value: f64, rows: usize },
 
     #[error("The question cannot be answered: {0}.")]
     InvalidQuery(String),
 
-    #[error("Training diverged by step {step}: the loss blew up. Lower the learning rate, which is now {learning_rate}.")]
+    #[error(
+        "Training diverged by step {step}: the loss blew up. Lower the learning rate, which is now {learning_rate}."
+    )]
     Diverged { step: u32, learning_rate: f64 },
 
     #[error("The GPU was asked for, but there is no WebGPU adapter here. Run on the CPU instead.")]
@@ -77,7 +89,11 @@ impl Error {
 }
 
 /// Refuses a value that is NaN or outside its documented range.
-pub(crate) fn check_range<T: Into<f64> + Copy>(option: &'static str, value: T, range: RangeInclusive<T>) -> Result<()> {
+pub(crate) fn check_range<T: Into<f64> + Copy>(
+    option: &'static str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<()> {
     let (value, min, max) = (value.into(), (*range.start()).into(), (*range.end()).into());
     if (min..=max).contains(&value) { Ok(()) } else { Err(Error::OutOfRange { option, value, min, max }) }
 }

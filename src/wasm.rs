@@ -41,7 +41,9 @@ impl Plan {
     pub fn new(json: &str, columns: Vec<Float64Array>, bytes: Option<Vec<u8>>) -> JsResult<Self> {
         let mut experiment = Experiment::from_json(json)?;
         match &mut experiment.data {
-            Data::Table(table) => table.columns.values_mut().zip(columns).for_each(|(column, cells)| *column = cells.to_vec()),
+            Data::Table(table) => {
+                table.columns.values_mut().zip(columns).for_each(|(column, cells)| *column = cells.to_vec())
+            }
             Data::Csv(csv) => csv.bytes = bytes,
             _ => {}
         }

@@ -45,7 +45,9 @@ impl State {
     pub fn apply(&mut self, gradient: &[f32], update: Update) {
         let (parameters, moments) = self.0.split_at_mut(gradient.len());
         let (means, squares) = moments.split_at_mut(gradient.len());
-        for (((parameter, mean), square), slope) in parameters.iter_mut().zip(means).zip(squares).zip(gradient) {
+        for (((parameter, mean), square), slope) in
+            parameters.iter_mut().zip(means).zip(squares).zip(gradient)
+        {
             *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * slope;
             *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * slope * slope;
             *parameter -= update.size * *mean / (square.sqrt() + update.floor);

@@ -20,7 +20,9 @@ pub(super) enum Op {
     Exp,
     Tanh,
     /// `a` where `b` is positive, and `slope · a` elsewhere.
-    Gate { slope: f32 },
+    Gate {
+        slope: f32,
+    },
     Dense(Dense),
     /// The layer's transposed weights times `a`, without the bias.
     DenseTransposed(Dense),

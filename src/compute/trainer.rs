@@ -90,7 +90,10 @@ impl Trainer {
             self.updates += 1;
             Update::new(rate, self.updates)
         };
-        let batches: Vec<_> = batches.iter().map(|batch| (&batch.rows[..], batch.learning_rate.map(&mut next_update))).collect();
+        let batches: Vec<_> = batches
+            .iter()
+            .map(|batch| (&batch.rows[..], batch.learning_rate.map(&mut next_update)))
+            .collect();
 
         if let Some(resident) = self.resident.as_ref().filter(|_| !batches.is_empty()) {
             if let Some((state, losses)) = resident.run(&self.objective, &batches).await {
@@ -140,6 +143,7 @@ impl Trainer {
     }
 
     pub(super) fn move_to(&mut self, gpu: Rc<Gpu>) {
-        self.resident = Some(Resident::upload(gpu, &self.objective, self.data.view(), &self.state, self.batch_rows));
+        self.resident =
+            Some(Resident::upload(gpu, &self.objective, self.data.view(), &self.state, self.batch_rows));
     }
 }

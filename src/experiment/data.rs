@@ -74,7 +74,9 @@ pub struct Drawn {
     pub points: Vec<[f64; 2]>,
 }
 
-fn columns_with_gaps<'de, D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<IndexMap<String, Vec<f64>>, D::Error> {
+fn columns_with_gaps<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> std::result::Result<IndexMap<String, Vec<f64>>, D::Error> {
     let columns = IndexMap::<String, Vec<Option<f64>>>::deserialize(deserializer)?;
     let fill = |cells: Vec<Option<f64>>| cells.into_iter().map(|cell| cell.unwrap_or(f64::NAN)).collect();
     Ok(columns.into_iter().map(|(name, cells)| (name, fill(cells))).collect())
@@ -95,7 +97,10 @@ impl Data {
             Self::Table(_) | Self::Csv(_) => Ok(()),
             Self::Drawn(Drawn { points }) => {
                 check_range("the number of drawn points", points.len() as u32, 0..=MAX_DRAWN_POINTS)?;
-                points.as_flattened().iter().try_for_each(|&value| check_range("a drawn point", value, -1e6..=1e6))
+                points
+                    .as_flattened()
+                    .iter()
+                    .try_for_each(|&value| check_range("a drawn point", value, -1e6..=1e6))
             }
             Self::Moons(moons) => moons.validate(),
             Self::Pair(pair) => pair.validate(),
@@ -106,8 +111,12 @@ impl Data {
         let generated = |(dataset, truth)| Loaded { dataset, truth: Some(truth), notices: Vec::new() };
         let selected = |(dataset, notices)| Loaded { dataset, truth: None, notices };
         Ok(match self {
-            Self::Table(data) => selected(data.table()?.select(data.select.as_deref(), data.environment.as_ref())?),
-            Self::Csv(data) => selected(data.table()?.select(data.select.as_deref(), data.environment.as_ref())?),
+            Self::Table(data) => {
+                selected(data.table()?.select(data.select.as_deref(), data.environment.as_ref())?)
+            }
+            Self::Csv(data) => {
+                selected(data.table()?.select(data.select.as_deref(), data.environment.as_ref())?)
+            }
             Self::Drawn(drawn) => selected((plane(drawn.points.iter().copied()), Vec::new())),
             Self::Moons(moons) => generated(moons.generate(seed)),
             Self::Pair(pair) => generated(pair.generate(seed)),
@@ -117,7 +126,9 @@ impl Data {
     /// For a user's table, a stand-in that holds its name and fingerprint but none of its cells.
     pub(super) fn stand_in(&self) -> Result<Option<Self>> {
         let (name, hash, select, environment) = match self {
-            Self::Table(data) => (UNNAMED_TABLE, data.table()?.fingerprint(), &data.select, &data.environment),
+            Self::Table(data) => {
+                (UNNAMED_TABLE, data.table()?.fingerprint(), &data.select, &data.environment)
+            }
             Self::Csv(data) => {
                 let hash = match &data.hash {
                     Some(hash) => hash.clone(),
@@ -128,13 +139,22 @@ impl Data {
             Self::Drawn(_) | Self::Moons(_) | Self::Pair(_) => return Ok(None),
         };
         let (select, environment) = (select.clone(), environment.clone());
-        Ok(Some(Self::Csv(CsvData { name: Some(name.into()), hash: Some(hash), select, environment, text: None, bytes: None })))
+        Ok(Some(Self::Csv(CsvData {
+            name: Some(name.into()),
+            hash: Some(hash),
+            select,
+            environment,
+            text: None,
+            bytes: None,
+        })))
     }
 }
 
 impl TableData {
     fn table(&self) -> Result<Table> {
-        Table::new(self.columns.iter().map(|(name, values)| Column::new(name.clone(), values.clone())).collect())
+        Table::new(
+            self.columns.iter().map(|(name, values)| Column::new(name.clone(), values.clone())).collect(),
+        )
     }
 }
 

@@ -57,7 +57,9 @@ impl Link {
     pub fn new(experiment: &Experiment, options: LinkOptions) -> Result<Self> {
         experiment.validate()?;
         let experiment = match experiment.data.stand_in()? {
-            Some(data) => Experiment { data, method: experiment.method.clone(), queries: Vec::new(), ..*experiment },
+            Some(data) => {
+                Experiment { data, method: experiment.method.clone(), queries: Vec::new(), ..*experiment }
+            }
             None => experiment.clone(),
         };
         Ok(Self { experiment, options })
@@ -71,7 +73,11 @@ impl Link {
     pub fn fragment(&self) -> Result<String> {
         let json = serde_json::to_vec(self).expect("a link is plain data");
         let fragment = format!("#v{VERSION}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, 9)));
-        if json.len() > MAX_JSON_BYTES || fragment.len() > MAX_CHARACTERS { Err(OVERSIZED) } else { Ok(fragment) }
+        if json.len() > MAX_JSON_BYTES || fragment.len() > MAX_CHARACTERS {
+            Err(OVERSIZED)
+        } else {
+            Ok(fragment)
+        }
     }
 
     /// Reads a whole address, or its fragment with or without the `#`.
@@ -84,14 +90,21 @@ impl Link {
         if fragment.len() >= MAX_CHARACTERS {
             return Err(OVERSIZED);
         }
-        let (version, payload) = fragment.strip_prefix('v').and_then(|rest| rest.split_once('.')).ok_or(Error::DamagedLink)?;
+        let (version, payload) =
+            fragment.strip_prefix('v').and_then(|rest| rest.split_once('.')).ok_or(Error::DamagedLink)?;
         check_version(version.parse().or(Err(Error::DamagedLink))?)?;
         let compressed = URL_SAFE_NO_PAD.decode(payload).or(Err(Error::DamagedLink))?;
-        let json = decompress_to_vec_zlib_with_limit(&compressed, MAX_JSON_BYTES)
-            .map_err(|error| if error.status == TINFLStatus::HasMoreOutput { OVERSIZED } else { Error::DamagedLink })?;
-        let Ok(Value::Object(mut parts)) = serde_json::from_slice(&json) else { return Err(Error::DamagedLink) };
+        let json = decompress_to_vec_zlib_with_limit(&compressed, MAX_JSON_BYTES).map_err(|error| {
+            if error.status == TINFLStatus::HasMoreOutput { OVERSIZED } else { Error::DamagedLink }
+        })?;
+        let Ok(Value::Object(mut parts)) = serde_json::from_slice(&json) else {
+            return Err(Error::DamagedLink);
+        };
         let mut part = |name| parts.shift_remove(name).ok_or(Error::DamagedLink);
-        Ok(Self { experiment: Experiment::from_value(part("experiment")?)?, options: LinkOptions::from_value(part("options")?)? })
+        Ok(Self {
+            experiment: Experiment::from_value(part("experiment")?)?,
+            options: LinkOptions::from_value(part("options")?)?,
+        })
     }
 }
 

@@ -58,7 +58,9 @@ impl Experiment {
     ///
     /// [`Error::InvalidExperiment`] for a misspelt or mistyped field, and those of [`Self::validate`].
     pub fn from_json(json: &str) -> Result<Self> {
-        Self::from_value(serde_json::from_str(json).map_err(|error| Error::InvalidExperiment(error.to_string()))?)
+        Self::from_value(
+            serde_json::from_str(json).map_err(|error| Error::InvalidExperiment(error.to_string()))?,
+        )
     }
 
     /// The same as [`Self::from_json`], for JSON that is already parsed.

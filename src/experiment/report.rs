@@ -58,7 +58,9 @@ impl Score {
             (None, None) => (Outcome::Right, "Right: in truth neither variable causes the other.".into()),
             (None, Some(_)) => (Outcome::Wrong, "Wrong: in truth neither variable causes the other.".into()),
             (Some(cause), None) => (Outcome::Undecided, format!("In truth the cause is {cause}.")),
-            (Some(cause), Some(claimed)) if cause == claimed => (Outcome::Right, format!("Right: in truth the cause is {cause}.")),
+            (Some(cause), Some(claimed)) if cause == claimed => {
+                (Outcome::Right, format!("Right: in truth the cause is {cause}."))
+            }
             (Some(cause), Some(_)) => (Outcome::Wrong, format!("Wrong: in truth the cause is {cause}.")),
         };
         Self { truth: truth.clone(), outcome, summary }

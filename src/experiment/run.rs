@@ -64,11 +64,23 @@ impl Run {
         experiment.queries.iter().try_for_each(|query| query.check_names(&dataset.names))?;
         let placement = place(experiment.backend, fit.trainers()).await?;
         if experiment.backend == BackendChoice::Gpu && placement.kind == Backend::Cpu {
-            let message = format!("{} has no work for a GPU, so it ran on the CPU.", experiment.method.label());
+            let message =
+                format!("{} has no work for a GPU, so it ran on the CPU.", experiment.method.label());
             notices.push(NoticeCode::NoGpuWork.says(message));
         }
-        let (method, seed, queries) = (experiment.method.clone(), experiment.seed, experiment.queries.clone());
-        Ok(Self { fit, findings: OnceCell::new(), failure: None, placement, notices, truth, method, seed, queries })
+        let (method, seed, queries) =
+            (experiment.method.clone(), experiment.seed, experiment.queries.clone());
+        Ok(Self {
+            fit,
+            findings: OnceCell::new(),
+            failure: None,
+            placement,
+            notices,
+            truth,
+            method,
+            seed,
+            queries,
+        })
     }
 
     /// Does a short piece of work. A finished run stays as it is.
@@ -130,7 +142,11 @@ impl Run {
             seed: self.seed,
             backend: self.placement.clone(),
             steps: progress.step,
-            score: self.truth.as_ref().zip(findings.direction.as_ref()).map(|(truth, found)| Score::new(truth, found)),
+            score: self
+                .truth
+                .as_ref()
+                .zip(findings.direction.as_ref())
+                .map(|(truth, found)| Score::new(truth, found)),
             answers: self.queries.iter().map(|query| self.ask(query)).collect::<Result<_>>()?,
             digest: digest.finish(),
             findings,
@@ -157,7 +173,8 @@ impl Run {
     fn notice_lost_gpu(&mut self) {
         let is_on_cpu = self.fit.trainers().iter().any(|trainer| trainer.backend() == Backend::Cpu);
         if self.placement.kind == Backend::Gpu && is_on_cpu {
-            self.placement = Placement::cpu("The GPU was lost, so the fit went on from its last checkpoint on the CPU.");
+            self.placement =
+                Placement::cpu("The GPU was lost, so the fit went on from its last checkpoint on the CPU.");
             self.notices.push(NoticeCode::GpuLost.says(&self.placement.reason));
         }
     }

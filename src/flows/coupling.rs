@@ -14,7 +14,8 @@ pub struct Network {
 
 impl Network {
     pub fn new(parameters: &mut Parameters, depth: usize, width: usize, random: &mut Stream) -> Self {
-        let hidden = (0..depth).map(|layer| parameters.dense(if layer == 0 { 1 } else { width }, width, random));
+        let hidden =
+            (0..depth).map(|layer| parameters.dense(if layer == 0 { 1 } else { width }, width, random));
         Self { hidden: hidden.collect(), output: parameters.zero_dense(width, 1) }
     }
 

@@ -104,7 +104,10 @@ impl RandomCurve {
     }
 
     fn at(&self, x: f64) -> f64 {
-        let height = self.waves.iter().map(|[amplitude, frequency, phase]| amplitude * libm::cos(frequency * x + phase));
+        let height = self
+            .waves
+            .iter()
+            .map(|[amplitude, frequency, phase]| amplitude * libm::cos(frequency * x + phase));
         self.scale.standardise(height.sum())
     }
 }

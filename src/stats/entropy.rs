@@ -17,7 +17,7 @@ pub struct Entropies {
     pub uniform: f64,
     /// With no assumption: the m-spacing estimate of Vasicek (1976), m = √n/2.
     pub free: f64,
-    /// What the free form must gain to be preferred: it has about one parameter per m values.
+    /// What the free form must gain to be preferred: more than it gains by chance on Gaussian samples.
     free_penalty: f64,
 }
 
@@ -37,7 +37,7 @@ impl Entropies {
             laplace: log(2.0 * E * distance + RESOLUTION),
             uniform: log(sorted[last] - sorted[0] + RESOLUTION),
             free: (0..=last).map(spacing).sum::<f64>() / count,
-            free_penalty: 1.0 / reach as f64,
+            free_penalty: 1.2 / count.sqrt(),
         }
     }
 

@@ -1,7 +1,8 @@
 //! What one cell of text means.
 
 /// Compared without regard to case. Spreadsheet errors such as `#N/A` are missing too.
-const MISSING: [&str; 14] = ["", "na", "n/a", "n.a.", "<na>", "nan", "null", "none", "missing", "\\n", "?", ".", "-", "--"];
+const MISSING: [&str; 14] =
+    ["", "na", "n/a", "n.a.", "<na>", "nan", "null", "none", "missing", "\\n", "?", ".", "-", "--"];
 const DECORATIONS: [char; 6] = ['%', '$', '€', '£', '¥', '\u{feff}'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,13 +47,18 @@ impl DecimalMark {
             None => bare.split_at(bare.starts_with(['-', '+']).into()),
         };
         let (whole, fraction) = digits.split_once(decimal).map_or((digits, None), |(a, b)| (a, Some(b)));
-        let groups: Vec<&str> = whole.split(|c: char| c == thousands || c.is_whitespace() || "'’".contains(c)).collect();
+        let groups: Vec<&str> =
+            whole.split(|c: char| c == thousands || c.is_whitespace() || "'’".contains(c)).collect();
         let is_triple = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
         let leads_well = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
         if groups.len() > 1 && !(leads_well && groups[1..].iter().all(is_triple)) {
             return None;
         }
-        Some(format!("{sign}{}{}", groups.concat(), fraction.map_or(String::new(), |digits| format!(".{digits}"))))
+        Some(format!(
+            "{sign}{}{}",
+            groups.concat(),
+            fraction.map_or(String::new(), |digits| format!(".{digits}"))
+        ))
     }
 }
 
@@ -75,7 +81,9 @@ pub fn decimal_mark<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> 
         match (DecimalMark::Point.read(text), DecimalMark::Comma.read(text)) {
             (Cell::Number(_), Cell::Text) => points += 1,
             (Cell::Text, Cell::Number(_)) => commas += 1,
-            (Cell::Number(a), Cell::Number(b)) if a != b && text.contains(',') => unclear = unclear.or(Some(text)),
+            (Cell::Number(a), Cell::Number(b)) if a != b && text.contains(',') => {
+                unclear = unclear.or(Some(text))
+            }
             _ => {}
         }
     }

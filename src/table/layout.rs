@@ -22,7 +22,8 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, delimiter: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
-        let reader = builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+        let reader =
+            builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
         Self { reader, delimiter }
     }
 
@@ -59,7 +60,8 @@ impl Layout {
     pub fn of(text: &str) -> Result<Self> {
         let text = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
         let splits = DELIMITERS.map(|delimiter| Split::new(text, delimiter));
-        let split = splits.iter().reduce(|best, split| if split.merit() > best.merit() { split } else { best });
+        let split =
+            splits.iter().reduce(|best, split| if split.merit() > best.merit() { split } else { best });
         let split = split.filter(|split| split.width > 0).ok_or(Error::InvalidTable("it is empty".into()))?;
         if split.width > MAX_COLUMNS {
             return Err(Error::OversizedTable { limit: MAX_COLUMNS, unit: "columns" });
@@ -89,7 +91,9 @@ struct Split {
 impl Split {
     fn new(text: &str, delimiter: u8) -> Self {
         let (mut reader, mut row) = (Rows::new(text, delimiter), StringRecord::new());
-        let rows: Vec<_> = std::iter::from_fn(|| reader.next_into(&mut row).map(|_| row.clone())).take(SAMPLE_ROWS).collect();
+        let rows: Vec<_> = std::iter::from_fn(|| reader.next_into(&mut row).map(|_| row.clone()))
+            .take(SAMPLE_ROWS)
+            .collect();
         let mut counts = BTreeMap::new();
         rows.iter().for_each(|row| *counts.entry(row.len()).or_insert(0) += 1);
         let width = counts.into_iter().max_by_key(|&(_, count)| count).map_or(0, |(width, _)| width);
@@ -101,10 +105,14 @@ impl Split {
     /// then the share of numbers. Each is in tenths, so that small differences leave a tie.
     fn merit(&self) -> (bool, usize, usize) {
         let regular: Vec<_> = self.cells.iter().filter(|row| row.len() == self.width).collect();
-        let numbers = regular.iter().copied().flatten().filter(|cell| matches!(cell, Cell::Number(_))).count();
+        let numbers =
+            regular.iter().copied().flatten().filter(|cell| matches!(cell, Cell::Number(_))).count();
         let tenths = |part: usize, whole: usize| (10 * part + whole / 2) / whole.max(1);
-        let splits_first_row = self.cells.iter().take(20).any(|row| row.len() > 1 && row.contains(&Cell::Text));
-        let is_decimal_column = self.delimiter == b',' && self.cells.first().is_some_and(|row| row == &[Cell::Text]) && !splits_first_row;
+        let splits_first_row =
+            self.cells.iter().take(20).any(|row| row.len() > 1 && row.contains(&Cell::Text));
+        let is_decimal_column = self.delimiter == b','
+            && self.cells.first().is_some_and(|row| row == &[Cell::Text])
+            && !splits_first_row;
         let splits = self.width > 1 && (numbers > 0 || self.delimiter != b' ') && !is_decimal_column;
         (splits, tenths(numbers, regular.len() * self.width), tenths(regular.len(), self.rows.len()))
     }
@@ -114,7 +122,8 @@ impl Split {
         let numbers = |row: &[Cell]| row.iter().filter(|cell| matches!(cell, Cell::Number(_))).count();
         let is_numeric: Vec<bool> = (0..self.width).map(|column| self.is_numeric(column)).collect();
         let is_data = |row: &Vec<Cell>| {
-            let is_clean = row.iter().zip(&is_numeric).all(|(&cell, &numeric)| !numeric || cell != Cell::Text);
+            let is_clean =
+                row.iter().zip(&is_numeric).all(|(&cell, &numeric)| !numeric || cell != Cell::Text);
             row.len() >= self.width && numbers(row) > 0 && is_clean
         };
         let above = match self.cells.iter().position(is_data) {
@@ -127,10 +136,12 @@ impl Split {
         // Titles fill fewer cells than the header does, and a row of units comes after it.
         let filled = |at: &usize| self.rows[*at].iter().filter(|field| !field.trim().is_empty()).count();
         let fits = |at: &usize| self.rows[*at].len() + 1 >= self.width;
-        let rank = |at: &usize| (self.rows[*at].len() == self.width, numbers(&self.cells[*at]) == 0, filled(at));
+        let rank =
+            |at: &usize| (self.rows[*at].len() == self.width, numbers(&self.cells[*at]) == 0, filled(at));
         let Some(at) = (0..above).rev().filter(fits).max_by_key(rank) else { return (None, above) };
 
-        let mut names: Vec<String> = self.rows[at].iter().map(|name| name.trim().trim_matches('"').to_owned()).collect();
+        let mut names: Vec<String> =
+            self.rows[at].iter().map(|name| name.trim().trim_matches('"').to_owned()).collect();
         names[0] = names[0].strip_prefix("# ").unwrap_or(&names[0]).to_owned();
         if names.len() < self.width {
             // R leaves out the name of its column of row names; other writers, a last empty field.
@@ -143,12 +154,19 @@ impl Split {
 
     fn is_numeric(&self, column: usize) -> bool {
         let cells = || self.cells.iter().skip(self.cells.len() / 2).filter_map(|row| row.get(column));
-        cells().filter(|cell| matches!(cell, Cell::Number(_))).count() > cells().filter(|&&cell| cell == Cell::Text).count()
+        cells().filter(|cell| matches!(cell, Cell::Number(_))).count()
+            > cells().filter(|&&cell| cell == Cell::Text).count()
     }
 
     fn is_headed_by_positions(&self) -> bool {
         let names: Vec<&str> = self.rows[0].iter().skip_while(|name| name.is_empty()).collect();
-        let has_fractions = self.cells.iter().flatten().any(|cell| matches!(cell, Cell::Number(value) if value.fract() != 0.0));
-        has_fractions && names.len() > 1 && names.iter().enumerate().all(|(position, name)| *name == position.to_string())
+        let has_fractions = self
+            .cells
+            .iter()
+            .flatten()
+            .any(|cell| matches!(cell, Cell::Number(value) if value.fract() != 0.0));
+        has_fractions
+            && names.len() > 1
+            && names.iter().enumerate().all(|(position, name)| *name == position.to_string())
     }
 }

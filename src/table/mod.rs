@@ -66,7 +66,8 @@ impl Table {
     }
 
     pub fn summary(&self) -> TableSummary {
-        let column = |column: &Column| ColumnSummary { name: column.name.clone(), numeric: column.is_numeric() };
+        let column =
+            |column: &Column| ColumnSummary { name: column.name.clone(), numeric: column.is_numeric() };
         TableSummary {
             hash: self.fingerprint(),
             rows: self.columns.first().map_or(0, |column| column.values.len()),

@@ -43,7 +43,11 @@ pub fn read(bytes: &[u8], label_column: Option<&str>) -> Result<Table> {
         let line = || line_ending_at(&text, end);
         check_width(&row, &layout, line)?;
         for (index, column) in table.columns.iter_mut().enumerate() {
-            column.push(cells.get(index).copied().unwrap_or(Cell::Missing), row.get(index).unwrap_or(""), line);
+            column.push(
+                cells.get(index).copied().unwrap_or(Cell::Missing),
+                row.get(index).unwrap_or(""),
+                line,
+            );
         }
     }
 
@@ -64,7 +68,11 @@ pub fn read(bytes: &[u8], label_column: Option<&str>) -> Result<Table> {
 
 fn empty_columns(layout: &Layout, label_column: Option<&str>) -> Vec<Column> {
     let names = layout.header.clone().unwrap_or_else(|| (0..layout.width).map(numbered_name).collect());
-    let column = |name: String| Column { labels: (Some(&*name) == label_column).then(Vec::new), name, ..Column::default() };
+    let column = |name: String| Column {
+        labels: (Some(&*name) == label_column).then(Vec::new),
+        name,
+        ..Column::default()
+    };
     names.into_iter().map(column).collect()
 }
 
@@ -75,8 +83,16 @@ fn numbered_name(index: usize) -> String {
 /// A footnote, a comment, a repeated header or a line of totals: not an observation.
 fn is_annotation(row: &StringRecord, cells: &[Cell], layout: &Layout) -> bool {
     let first = row[0].trim();
-    let is_total = || ["total", "totals", "grand total", "sum", "mean", "average"].iter().any(|word| first.trim_end_matches(':').eq_ignore_ascii_case(word));
-    let is_note = || layout.width > 1 && row.iter().skip(1).all(|field| field.trim().is_empty()) && DecimalMark::Point.read(first) == Cell::Text;
+    let is_total = || {
+        ["total", "totals", "grand total", "sum", "mean", "average"]
+            .iter()
+            .any(|word| first.trim_end_matches(':').eq_ignore_ascii_case(word))
+    };
+    let is_note = || {
+        layout.width > 1
+            && row.iter().skip(1).all(|field| field.trim().is_empty())
+            && DecimalMark::Point.read(first) == Cell::Text
+    };
     let is_header = || layout.header.as_ref().is_some_and(|names| row.iter().map(str::trim).eq(names));
     cells[0] == Cell::Text && (first.starts_with("# ") || is_total() || is_note() || is_header())
 }
@@ -87,7 +103,9 @@ fn check_width(row: &StringRecord, layout: &Layout, line: impl Fn() -> usize) ->
     let is_unplaceable = layout.delimiter == b' ' && row.len() < layout.width;
     if has_extra || is_unplaceable {
         let (line, found, expected) = (line(), row.len(), layout.width);
-        return Err(Error::InvalidTable(format!("line {line} has {found} cells where the table has {expected} columns")));
+        return Err(Error::InvalidTable(format!(
+            "line {line} has {found} cells where the table has {expected} columns"
+        )));
     }
     Ok(())
 }
@@ -113,9 +131,15 @@ impl Column {
 fn tidy_unnamed_columns(table: &mut Table) {
     let is_unnamed = |column: &Column| column.name.is_empty() || column.name == "Unnamed: 0";
     table.columns.retain(|column| !is_unnamed(column) || column.text_cells > 0 || column.is_numeric());
-    if table.columns.first().is_some_and(|first| is_unnamed(first) && first.values.iter().all(|value| value.fract() == 0.0)) {
+    if table
+        .columns
+        .first()
+        .is_some_and(|first| is_unnamed(first) && first.values.iter().all(|value| value.fract() == 0.0))
+    {
         table.columns.remove(0);
-        table.notices.push(NoticeCode::DroppedColumn.says("The unnamed first column was left out as row numbers."));
+        table
+            .notices
+            .push(NoticeCode::DroppedColumn.says("The unnamed first column was left out as row numbers."));
     }
     for (index, column) in table.columns.iter_mut().enumerate().filter(|(_, column)| column.name.is_empty()) {
         column.name = numbered_name(index);

@@ -56,21 +56,32 @@ impl Table {
     /// # Errors
     ///
     /// If a column is unknown, shares its name or has text among its numbers.
-    pub fn select(&self, chosen: Option<&[ColumnRef]>, environment: Option<&Environment>) -> Result<(Dataset, Vec<Notice>)> {
-        let labels = environment.map(|environment| self.find(&ColumnRef::Name(environment.column.clone()))).transpose()?;
+    pub fn select(
+        &self,
+        chosen: Option<&[ColumnRef]>,
+        environment: Option<&Environment>,
+    ) -> Result<(Dataset, Vec<Notice>)> {
+        let labels = environment
+            .map(|environment| self.find(&ColumnRef::Name(environment.column.clone())))
+            .transpose()?;
         let mut candidates = match chosen {
             Some(chosen) => chosen.iter().map(|wanted| self.find(wanted)).collect::<Result<Vec<_>>>()?,
             None => self.columns.iter().collect(),
         };
         candidates.retain(|column| labels.is_none_or(|labels| labels.name != column.name));
-        let (numeric, text): (Vec<&Column>, Vec<&Column>) = candidates.into_iter().partition(|column| column.is_numeric());
+        let (numeric, text): (Vec<&Column>, Vec<&Column>) =
+            candidates.into_iter().partition(|column| column.is_numeric());
         check_usable(&numeric)?;
 
         let rows = numeric.first().map_or(0, |column| column.values.len());
-        let complete: Vec<usize> = (0..rows).filter(|&row| numeric.iter().all(|column| column.values[row].is_finite())).collect();
+        let complete: Vec<usize> =
+            (0..rows).filter(|&row| numeric.iter().all(|column| column.values[row].is_finite())).collect();
         let dataset = Dataset {
             names: names(&numeric),
-            columns: numeric.iter().map(|column| complete.iter().map(|&row| column.values[row]).collect()).collect(),
+            columns: numeric
+                .iter()
+                .map(|column| complete.iter().map(|&row| column.values[row]).collect())
+                .collect(),
             text_columns: names(&text),
             observational: labels.zip(environment).map(|(labels, environment)| {
                 complete.iter().map(|&row| labels.has_label(row, &environment.observational)).collect()
@@ -86,13 +97,17 @@ impl Table {
 
         let mut notices = self.notices.clone();
         if !text.is_empty() {
-            let message = format!("Columns left out because they are not numeric: {}.", quoted_list(&dataset.text_columns));
+            let message = format!(
+                "Columns left out because they are not numeric: {}.",
+                quoted_list(&dataset.text_columns)
+            );
             notices.push(NoticeCode::DroppedColumn.says(message));
         }
         if complete.len() < rows {
             let gapped = numeric.iter().filter(|column| column.values.iter().any(|value| !value.is_finite()));
             let (dropped, gapped) = (rows - complete.len(), quoted_list(gapped.map(|column| &column.name)));
-            let message = format!("Dropped {dropped} of {rows} rows for a missing or infinite value in {gapped}.");
+            let message =
+                format!("Dropped {dropped} of {rows} rows for a missing or infinite value in {gapped}.");
             notices.push(NoticeCode::DroppedRows.says(message));
         }
         Ok((dataset, notices))
@@ -110,7 +125,10 @@ impl Table {
                 (first, format!("\"{name}\""))
             }
         };
-        found.ok_or_else(|| Error::UnknownColumn { wanted, columns: quoted_list(self.columns.iter().map(|column| &column.name)) })
+        found.ok_or_else(|| Error::UnknownColumn {
+            wanted,
+            columns: quoted_list(self.columns.iter().map(|column| &column.name)),
+        })
     }
 }
 

@@ -37,7 +37,10 @@ function inWorker(): Connection {
   worker.addEventListener("error", ({ message }) => {
     failure = message
       ? new Error(`Unmix's worker crashed: ${message}`)
-      : refusal("worker-blocked", "Unmix's worker was blocked. The page's security policy must allow worker-src data:.");
+      : refusal(
+          "worker-blocked",
+          "Unmix's worker was blocked. The page's security policy must allow worker-src data:.",
+        );
     shared = undefined;
     worker.terminate();
     for (const reject of waiting) reject(failure);

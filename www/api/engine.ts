@@ -93,7 +93,10 @@ function statusOf(run: wasm.Run): Status {
   return { ...progress, done: progress.step >= progress.total, backend: run.placement() };
 }
 
-async function withPlan<T>({ json, columns, contents }: Parcel, use: (plan: wasm.Plan) => T): Promise<Awaited<T>> {
+async function withPlan<T>(
+  { json, columns, contents }: Parcel,
+  use: (plan: wasm.Plan) => T,
+): Promise<Awaited<T>> {
   const plan = new wasm.Plan(json, columns, contents == null ? null : await toBytes(contents));
   try {
     return await use(plan);
@@ -108,6 +111,10 @@ async function toBytes(contents: Bytes | string): Promise<Uint8Array> {
   try {
     return new Uint8Array(await blob.arrayBuffer());
   } catch (cause) {
-    throw refusal("unreadable-file", "The file cannot be read. If it has changed or moved, open it again.", cause);
+    throw refusal(
+      "unreadable-file",
+      "The file cannot be read. If it has changed or moved, open it again.",
+      cause,
+    );
   }
 }

@@ -29,7 +29,9 @@ export function run(experiment: Experiment, { signal, onProgress }: RunOptions =
   // Rejects at once on abort, without waiting for the step in hand.
   return new Promise((resolve, reject) => {
     const abort = () =>
-      reject(Object.assign(refusal("aborted", "The run was stopped.", signal?.reason), { name: "AbortError" }));
+      reject(
+        Object.assign(refusal("aborted", "The run was stopped.", signal?.reason), { name: "AbortError" }),
+      );
     if (signal?.aborted) return abort();
     signal?.addEventListener("abort", abort);
     conduct()

@@ -90,12 +90,18 @@ pub struct Output {
 
 impl Fit {
     pub fn experiment(&self) -> Result<Experiment> {
-        let method: Map<_, _> = self.options.iter().cloned().chain([("name".into(), self.method.clone().into())]).collect();
-        let mut experiment = Experiment::from_value(json!({ "version": VERSION, "data": { "kind": "csv" }, "method": method }))?;
+        let method: Map<_, _> =
+            self.options.iter().cloned().chain([("name".into(), self.method.clone().into())]).collect();
+        let mut experiment = Experiment::from_value(
+            json!({ "version": VERSION, "data": { "kind": "csv" }, "method": method }),
+        )?;
         experiment.data = Data::Csv(CsvData {
             bytes: Some(read(&self.table)?),
             name: self.table.file_name().map(|name| name.to_string_lossy().into()),
-            select: self.columns.as_ref().map(|names| names.iter().map(|name| ColumnRef::Name(name.trim().into())).collect()),
+            select: self
+                .columns
+                .as_ref()
+                .map(|names| names.iter().map(|name| ColumnRef::Name(name.trim().into())).collect()),
             ..CsvData::default()
         });
         self.overrides.apply(experiment)
@@ -111,7 +117,9 @@ impl Run {
             _ => Experiment::from_json(&encoding_rs::UTF_8.decode(&read(path)?).0)?,
         };
         if let Some(table) = &self.table {
-            let Data::Csv(csv) = &mut experiment.data else { bail!("--table is for experiments whose data are a CSV file") };
+            let Data::Csv(csv) = &mut experiment.data else {
+                bail!("--table is for experiments whose data are a CSV file")
+            };
             (csv.text, csv.bytes) = (None, Some(read(table)?));
         }
         self.overrides.apply(experiment)
@@ -140,7 +148,11 @@ fn assignment(text: &str) -> Result<(String, Value)> {
 /// Reads no more than the largest table that could be accepted.
 fn read(path: &Path) -> Result<Vec<u8>> {
     let unreadable = || format!("cannot read {}", path.display());
-    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(fs::File::open(path).with_context(unreadable)?) };
+    let source: Box<dyn Read> = if path == "-" {
+        Box::new(io::stdin())
+    } else {
+        Box::new(fs::File::open(path).with_context(unreadable)?)
+    };
     let mut bytes = Vec::new();
     source.take(table::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(unreadable)?;
     table::check_size(bytes.len())?;

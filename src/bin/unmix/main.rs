@@ -19,7 +19,9 @@ fn main() -> ExitCode {
     match printed {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            let code = error.downcast_ref::<unmix::Error>().map_or(String::new(), |error| format!("[{}]", error.code()));
+            let code = error
+                .downcast_ref::<unmix::Error>()
+                .map_or(String::new(), |error| format!("[{}]", error.code()));
             eprintln!("error{code}: {}", summary::printable(&format!("{error:#}")));
             ExitCode::FAILURE
         }
@@ -33,7 +35,10 @@ fn execute(command: Command) -> Result<String> {
         Command::Presets => Ok(summary::preset_list()),
         Command::Schema { of } => Ok(serde_json::to_string_pretty(&match of {
             SchemaOf::Experiment => schemars::schema_for!(Experiment),
-            SchemaOf::Report => schemars::generate::SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<Report>(),
+            SchemaOf::Report => schemars::generate::SchemaSettings::default()
+                .for_serialize()
+                .into_generator()
+                .into_root_schema_for::<Report>(),
         })?),
     }
 }

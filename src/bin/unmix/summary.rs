@@ -9,17 +9,28 @@ pub fn of(experiment: &Experiment, report: &Report) -> String {
     let mut lines = vec![findings.verdict.clone()];
     lines.extend(report.score.iter().map(|score| score.summary.clone()));
     lines.extend(findings.evidence.iter().flat_map(|evidence| evidence_lines(evidence, &findings.variables)));
-    lines.extend(experiment.queries.iter().zip(&report.answers).flat_map(|(query, answer)| answer_lines(query, answer)));
+    lines.extend(
+        experiment
+            .queries
+            .iter()
+            .zip(&report.answers)
+            .flat_map(|(query, answer)| answer_lines(query, answer)),
+    );
     lines.push(String::new());
     lines.extend(findings.notices.iter().map(|notice| format!("Note: {}", notice.message)));
     let backend = if report.backend.kind == Backend::Gpu { "GPU" } else { "CPU" };
     let Report { method, seed, steps, digest, .. } = report;
-    lines.push(format!("{} on {} rows, seed {seed}: {steps} steps on the {backend}, digest {digest}", method.label(), findings.rows));
+    lines.push(format!(
+        "{} on {} rows, seed {seed}: {steps} steps on the {backend}, digest {digest}",
+        method.label(),
+        findings.rows
+    ));
     lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n")
 }
 
 pub fn preset_list() -> String {
-    let lines: Vec<String> = unmix::presets().iter().map(|preset| format!("{:22} {}", preset.name, preset.title)).collect();
+    let lines: Vec<String> =
+        unmix::presets().iter().map(|preset| format!("{:22} {}", preset.name, preset.title)).collect();
     lines.join("\n")
 }
 
@@ -47,8 +58,17 @@ fn answer_lines(query: &Query, answer: &Answer) -> Vec<String> {
     let [low, median, high] = [0, 2, 4].map(|index| significant(answer.quantiles[index]));
     let change = if answer.responds { "has" } else { "is unchanged, with" };
     let (set, to, other) = (&query.set, query.to, &answer.variable);
-    let mut lines = vec![String::new(), format!("With {set} set to {to}, {other} {change} median {median}, and 90% between {low} and {high}.")];
-    lines.extend(answer.counterfactual.map(|value| format!("The observed point would have had {other} = {}.", significant(value))));
+    let mut lines = vec![
+        String::new(),
+        format!(
+            "With {set} set to {to}, {other} {change} median {median}, and 90% between {low} and {high}."
+        ),
+    ];
+    lines.extend(
+        answer
+            .counterfactual
+            .map(|value| format!("The observed point would have had {other} = {}.", significant(value))),
+    );
     lines.extend(answer.extrapolated.then(|| "That value lies beyond the data, so this is a guess.".into()));
     lines
 }

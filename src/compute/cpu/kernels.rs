@@ -54,7 +54,12 @@ pub fn dense_transposed(result: &mut [Lane], a: &[Lane], layer: &[f32]) {
 }
 
 #[inline(always)]
-fn weighted_sum<'a>(result: &mut Lane, lanes: &[Lane], weights: impl Iterator<Item = &'a f32> + Clone, bias: f32) {
+fn weighted_sum<'a>(
+    result: &mut Lane,
+    lanes: &[Lane],
+    weights: impl Iterator<Item = &'a f32> + Clone,
+    bias: f32,
+) {
     for start in [0, BLOCK] {
         let mut sums = [f32x4::splat(bias); BLOCK];
         for (lane, &weight) in lanes.iter().zip(weights.clone()) {

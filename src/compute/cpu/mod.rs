@@ -35,7 +35,13 @@ impl Machine {
     }
 
     /// The program's totals, as means over `rows`.
-    pub fn totals(&mut self, code: &[Instruction], parameters: &[f32], data: ArrayView2<f32>, rows: &[u32]) -> Vec<f32> {
+    pub fn totals(
+        &mut self,
+        code: &[Instruction],
+        parameters: &[f32],
+        data: ArrayView2<f32>,
+        rows: &[u32],
+    ) -> Vec<f32> {
         let row_weight = 1.0 / rows.len() as f32;
         for rows in rows.chunks(TILE_ROWS) {
             self.run(code, &Tile { parameters, data: data.view(), rows, row_weight }, &mut |_, _| ());
@@ -44,7 +50,13 @@ impl Machine {
     }
 
     /// The program's outputs, as `[row][output]`.
-    pub fn outputs(&mut self, code: &[Instruction], parameters: &[f32], data: ArrayView2<f32>, count: usize) -> Array2<f32> {
+    pub fn outputs(
+        &mut self,
+        code: &[Instruction],
+        parameters: &[f32],
+        data: ArrayView2<f32>,
+        count: usize,
+    ) -> Array2<f32> {
         let mut outputs = Array2::zeros((data.nrows(), count));
         let all_rows: Vec<u32> = (0..data.nrows() as u32).collect();
         for rows in all_rows.chunks(TILE_ROWS) {
@@ -85,7 +97,9 @@ impl Machine {
                     zip(&mut result, a, b, |a, b| b.simd_gt(f32x4::ZERO).select(a, slope * a));
                 }
                 Op::Dense(layer) => kernels::dense(&mut result, a, &tile.parameters[layer.offset..]),
-                Op::DenseTransposed(layer) => kernels::dense_transposed(&mut result, a, &tile.parameters[layer.offset..]),
+                Op::DenseTransposed(layer) => {
+                    kernels::dense_transposed(&mut result, a, &tile.parameters[layer.offset..])
+                }
                 Op::Total(offset) => kernels::total(&mut self.totals[offset..], a),
                 Op::OuterTotal(offset) => kernels::outer_total(&mut self.totals[offset..], a, b),
                 Op::Output(column) => output(column, cast_ref(&a[0])),

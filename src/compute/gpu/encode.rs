@@ -60,10 +60,12 @@ pub struct Job {
 /// The shader's `Instruction`s, with the registers laid end to end.
 pub fn encode(program: &Program) -> Vec<[u32; 9]> {
     let widths = &program.widths;
-    let starts: Vec<usize> = widths.iter().scan(0, |next, width| Some(std::mem::replace(next, *next + width))).collect();
+    let starts: Vec<usize> =
+        widths.iter().scan(0, |next, width| Some(std::mem::replace(next, *next + width))).collect();
     let encode_one = |&Instruction { op, result, operands: [a, b] }: &Instruction| {
         let (code, offset, value) = fields(op);
-        let [result, a, b] = [result, a, b].map(|register| [starts[register] as u32, widths[register] as u32]);
+        let [result, a, b] =
+            [result, a, b].map(|register| [starts[register] as u32, widths[register] as u32]);
         [code as u32, offset as u32, value.to_bits(), result[0], result[1], a[0], a[1], b[0], b[1]]
     };
     program.instructions.iter().map(encode_one).collect()

@@ -22,7 +22,8 @@ struct Buffer(wgpu::Buffer);
 impl Buffer {
     fn zeroed(gpu: &Gpu, bytes: usize, usage: Usage) -> Self {
         let usage = usage | Usage::COPY_DST;
-        let descriptor = wgpu::BufferDescriptor { label: None, size: bytes as u64, usage, mapped_at_creation: false };
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size: bytes as u64, usage, mapped_at_creation: false };
         Self(gpu.device.create_buffer(&descriptor))
     }
 
@@ -51,11 +52,18 @@ pub struct Resident {
 }
 
 impl Resident {
-    pub fn upload(gpu: Rc<Gpu>, objective: &Objective, data: ArrayView2<f32>, state: &State, batch_rows: usize) -> Self {
+    pub fn upload(
+        gpu: Rc<Gpu>,
+        objective: &Objective,
+        data: ArrayView2<f32>,
+        state: &State,
+        batch_rows: usize,
+    ) -> Self {
         let lanes: usize = objective.program.widths.iter().sum();
         let register_bytes = lanes * TILE_ROWS * size_of::<f32>();
         let total_bytes = (objective.parameter_count + 1) * size_of::<f32>();
-        let groups = batch_rows.div_ceil(TILE_ROWS).min(SCRATCH_BYTES / register_bytes.max(total_bytes)).max(1);
+        let groups =
+            batch_rows.div_ceil(TILE_ROWS).min(SCRATCH_BYTES / register_bytes.max(total_bytes)).max(1);
         let cells: Vec<f32> = data.iter().copied().collect();
         Self {
             template: Job {
@@ -76,7 +84,11 @@ impl Resident {
 
     /// Runs all batches in one submission, at two dispatches each, then reads back once.
     /// Gives the new state and each batch's loss, or nothing if the device has failed.
-    pub async fn run(&self, objective: &Objective, batches: &[(&[u32], Option<Update>)]) -> Option<(State, Vec<f32>)> {
+    pub async fn run(
+        &self,
+        objective: &Objective,
+        batches: &[(&[u32], Option<Update>)],
+    ) -> Option<(State, Vec<f32>)> {
         let gpu = &self.gpu;
         let jobs = self.jobs(objective, batches);
         let mut job_bytes = vec![0; jobs.len() * JOB_STRIDE];
@@ -86,7 +98,8 @@ impl Resident {
         let all_rows: Vec<u32> = batches.iter().flat_map(|(rows, _)| *rows).copied().collect();
         let job_buffer = Buffer::holding(gpu, &job_bytes, Usage::UNIFORM);
         let rows = Buffer::holding(gpu, cast_slice(&all_rows), Usage::STORAGE);
-        let losses = Buffer::zeroed(gpu, jobs.len() * size_of::<[f32; 2]>(), Usage::STORAGE | Usage::COPY_SRC);
+        let losses =
+            Buffer::zeroed(gpu, jobs.len() * size_of::<[f32; 2]>(), Usage::STORAGE | Usage::COPY_SRC);
         let bindings = self.bind(&job_buffer, &rows, &losses);
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -131,13 +144,21 @@ impl Resident {
         let job = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &jobs.0, offset: 0, size });
         let storage = [&self.code, &self.data, rows, &self.state, &self.registers, &self.totals, losses];
         let resources = [job].into_iter().chain(storage.map(|buffer| buffer.0.as_entire_binding()));
-        let entries: Vec<_> = (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &self.gpu.layout, entries: &entries };
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        let descriptor =
+            wgpu::BindGroupDescriptor { label: None, layout: &self.gpu.layout, entries: &entries };
         self.gpu.device.create_bind_group(&descriptor)
     }
 
     /// The two buffers' contents, end to end, after the encoder's work.
-    async fn submit_and_read(&self, mut encoder: wgpu::CommandEncoder, [first, second]: [&Buffer; 2]) -> Option<Vec<f32>> {
+    async fn submit_and_read(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        [first, second]: [&Buffer; 2],
+    ) -> Option<Vec<f32>> {
         let gpu = &self.gpu;
         let staging = Buffer::zeroed(gpu, (first.0.size() + second.0.size()) as usize, Usage::MAP_READ);
         encoder.copy_buffer_to_buffer(&first.0, 0, &staging.0, 0, first.0.size());

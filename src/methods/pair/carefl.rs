@@ -21,7 +21,7 @@ pub struct CareflOptions {
     pub base: Base,
     /// The most passes over the training rows, from 1 to 2,000. Default 200.
     pub epochs: u32,
-    /// Rows per step, from 8 to 2,048. Default 128.
+    /// The most rows per step, from 8 to 2,048. Default 128.
     pub batch: u32,
     /// Adam's starting rate, from 0.00001 to 10. Default 0.001.
     pub learning_rate: f64,
@@ -37,7 +37,14 @@ impl CareflOptions {
     fn setup(&self) -> Setup {
         let (layers, width) = (self.layers as usize, self.width as usize);
         Setup {
-            architecture: Architecture { layers, depth: 1, width, bounded: false, maps_source: true, base: self.base },
+            architecture: Architecture {
+                layers,
+                depth: 1,
+                width,
+                bounded: false,
+                maps_source: true,
+                base: self.base,
+            },
             with_alternating: false,
             duration: Duration::UntilStalled { epochs: self.epochs },
             batch: self.batch,

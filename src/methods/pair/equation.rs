@@ -18,7 +18,11 @@ pub trait Equation {
 
     /// The noise that the equation needs to explain each point.
     fn residuals(&self, causes: &[f64], effects: &[f64]) -> Vec<f64> {
-        self.location_scale(causes).iter().zip(effects).map(|([location, scale], effect)| (effect - location) / scale).collect()
+        self.location_scale(causes)
+            .iter()
+            .zip(effects)
+            .map(|([location, scale], effect)| (effect - location) / scale)
+            .collect()
     }
 }
 

@@ -53,10 +53,18 @@ impl Query {
     pub(crate) fn check_names(&self, variables: &[String]) -> Result<()> {
         let list = || quoted_list(variables);
         if !variables.contains(&self.set) {
-            return Err(Error::InvalidQuery(format!("it sets \"{}\", and the variables are {}", self.set, list())));
+            return Err(Error::InvalidQuery(format!(
+                "it sets \"{}\", and the variables are {}",
+                self.set,
+                list()
+            )));
         }
-        if self.observed.as_ref().is_some_and(|point| variables.iter().any(|name| !point.contains_key(name))) {
-            return Err(Error::InvalidQuery(format!("the observed point needs a value for each of {}", list())));
+        if self.observed.as_ref().is_some_and(|point| variables.iter().any(|name| !point.contains_key(name)))
+        {
+            return Err(Error::InvalidQuery(format!(
+                "the observed point needs a value for each of {}",
+                list()
+            )));
         }
         Ok(())
     }

@@ -17,11 +17,11 @@ pub struct RealNvpOptions {
     pub layers: u32,
     /// Units in each of a network's two hidden layers, from 1 to 64. Default 16.
     pub width: u32,
-    /// Default Gaussian.
+    /// Default Laplace.
     pub base: Base,
     /// Adam steps per stack, from 1 to 20,000. Default 600.
     pub steps: u32,
-    /// Rows per step, from 8 to 2,048. Default 128.
+    /// The most rows per step, from 8 to 2,048. Default 128.
     pub batch: u32,
     /// Adam's peak rate, from 0.00001 to 10. Default 0.005.
     pub learning_rate: f64,
@@ -29,7 +29,7 @@ pub struct RealNvpOptions {
 
 impl Default for RealNvpOptions {
     fn default() -> Self {
-        Self { layers: 6, width: 16, base: Base::Gaussian, steps: 600, batch: 128, learning_rate: 0.005 }
+        Self { layers: 6, width: 16, base: Base::Laplace, steps: 600, batch: 128, learning_rate: 0.005 }
     }
 }
 
@@ -37,7 +37,14 @@ impl RealNvpOptions {
     fn setup(&self) -> Setup {
         let (layers, width) = (self.layers as usize, self.width as usize);
         Setup {
-            architecture: Architecture { layers, depth: 2, width, bounded: true, maps_source: false, base: self.base },
+            architecture: Architecture {
+                layers,
+                depth: 2,
+                width,
+                bounded: true,
+                maps_source: false,
+                base: self.base,
+            },
             with_alternating: true,
             duration: Duration::Annealed { steps: self.steps },
             batch: self.batch,

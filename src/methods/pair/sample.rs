@@ -36,7 +36,8 @@ impl Pair {
         let names = two_names(data)?;
         let mut notices = Vec::new();
         let rows = choose_rows(data, max_rows, seed, &mut notices)?;
-        let unordered = [0, 1].map(|column| rows.iter().map(|&row| data.columns[column][row]).collect::<Vec<_>>());
+        let unordered =
+            [0, 1].map(|column| rows.iter().map(|&row| data.columns[column][row]).collect::<Vec<_>>());
 
         let sorted = unordered.each_ref().map(|values| Sorted::new(values));
         let gaps = sorted.each_ref().map(Sorted::gaps);
@@ -44,7 +45,8 @@ impl Pair {
             check_variety(&names[column], &sorted[column], gaps[column].len() + 1, &mut notices)?;
         }
         let scales = sorted.each_ref().map(|values| Scale::of(values));
-        let [first, second] = [0, 1].map(|column| sorted[column].iter().map(move |&value| scales[column].standardise(value)));
+        let [first, second] =
+            [0, 1].map(|column| sorted[column].iter().map(move |&value| scales[column].standardise(value)));
         // Equal columns but for units tie here, and rounding must not break the tie.
         let differing = first.zip(second).find(|(a, b)| (a - b).abs() > 1e-9);
         let lead = usize::from(differing.is_some_and(|(a, b)| b < a));
@@ -57,7 +59,8 @@ impl Pair {
         let mut random = stream(seed, Purpose::Jitter);
         let mut standard = [Vec::new(), Vec::new()];
         for column in [lead, 1 - lead] {
-            standard[column] = spread_ties(&raw[column], &sorted[column], &gaps[column], scales[column], &mut random);
+            standard[column] =
+                spread_ties(&raw[column], &sorted[column], &gaps[column], scales[column], &mut random);
         }
         let distinct_values = gaps[0].len().min(gaps[1].len()) + 1;
         Ok(Self { names, raw, standard, scales, lead, distinct_values, notices })
@@ -78,7 +81,8 @@ fn two_names(data: &Dataset) -> Result<[String; 2]> {
         if names.len() > 2 {
             return Error::TooManyColumns { count: names.len(), columns: quoted_list(&names) };
         }
-        let mut found = if names.is_empty() { "none".into() } else { format!("only {}", quoted_list(&names)) };
+        let mut found =
+            if names.is_empty() { "none".into() } else { format!("only {}", quoted_list(&names)) };
         if !data.text_columns.is_empty() {
             found += &format!(" (not numeric: {})", quoted_list(&data.text_columns));
         }
@@ -90,7 +94,8 @@ fn choose_rows(data: &Dataset, max_rows: usize, seed: u32, notices: &mut Vec<Not
     let is_observational = |&row: &usize| data.observational.as_ref().is_none_or(|rows| rows[row]);
     let rows: Vec<usize> = (0..data.rows()).filter(is_observational).collect();
     if rows.len() < data.rows() {
-        let message = format!("This method uses only the {} observational rows, of {}.", rows.len(), data.rows());
+        let message =
+            format!("This method uses only the {} observational rows, of {}.", rows.len(), data.rows());
         notices.push(NoticeCode::DroppedRows.says(message));
     }
     if rows.len() < MIN_ROWS {
@@ -99,7 +104,8 @@ fn choose_rows(data: &Dataset, max_rows: usize, seed: u32, notices: &mut Vec<Not
     if rows.len() <= max_rows {
         return Ok(rows);
     }
-    notices.push(NoticeCode::Subsampled.says(format!("Fitted a random {max_rows} of the {} rows.", rows.len())));
+    notices
+        .push(NoticeCode::Subsampled.says(format!("Fitted a random {max_rows} of the {} rows.", rows.len())));
     let chosen = index::sample(&mut stream(seed, Purpose::Subsample), rows.len(), max_rows);
     Ok(chosen.into_iter().map(|at| rows[at]).collect())
 }
@@ -109,10 +115,14 @@ fn check_variety(name: &str, sorted: &Sorted, distinct: usize, notices: &mut Vec
         return Err(Error::ConstantColumn { column: name.into(), value: sorted[0], rows: sorted.len() });
     }
     if !(sorted[sorted.len() - 1] - sorted[0]).is_finite() {
-        return Err(Error::InvalidTable(format!("the values in column \"{name}\" are too far apart to subtract")));
+        return Err(Error::InvalidTable(format!(
+            "the values in column \"{name}\" are too far apart to subtract"
+        )));
     }
     if distinct <= FEW_VALUES && 2 * distinct <= sorted.len() {
-        let message = format!("Column \"{name}\" has only {distinct} distinct values, and this method is made for continuous ones.");
+        let message = format!(
+            "Column \"{name}\" has only {distinct} distinct values, and this method is made for continuous ones."
+        );
         notices.push(NoticeCode::FewValues.says(message));
     }
     Ok(())

@@ -11,7 +11,7 @@ use crate::stats::{RankCosines, dependence};
 
 const ROWS_TO_DECIDE: usize = 30;
 /// Independent columns exceed this [`dependence`] in about 1 sample of 1,000.
-pub const DEPENDENT: f64 = 17.0;
+const DEPENDENT: f64 = 17.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
 pub struct Direction {
@@ -46,7 +46,6 @@ pub struct ModelScore {
     pub loss: f64,
     /// How much the two noise terms still depend on each other. Independent ones score about 6.
     pub residual_dependence: f64,
-    pub debug: Vec<f64>,
 }
 
 impl PairEvidence {
@@ -61,10 +60,18 @@ pub fn guessed_cause(findings: &Findings) -> usize {
     findings.direction.as_ref().is_some_and(|direction| direction.cause == findings.variables[1]).into()
 }
 
+/// The log-likelihood ratio per row that it takes to decide. Linear-Gaussian pairs, which have no
+/// direction to find, stay below it.
+pub fn decisive_ratio(rows: usize) -> f64 {
+    3.0 / rows as f64 + 0.25 / (rows as f64).sqrt()
+}
+
 /// A method's own comparison of the two directions.
 pub struct Comparison {
-    /// Positive when the first variable looks like the cause. At ±1 it is enough to decide.
+    /// Positive when the first variable looks like the cause.
     pub lean: f64,
+    /// At 1 it is enough to decide.
+    pub strength: f64,
     pub models: Vec<ModelScore>,
 }
 
@@ -73,22 +80,23 @@ impl Comparison {
     pub fn conclude(self, pair: &Pair) -> Findings {
         let cause = if self.lean == 0.0 { pair.lead } else { (self.lean < 0.0).into() };
         let (from, to) = (&pair.names[cause], &pair.names[1 - cause]);
-        let obstacle = obstacle(pair);
-        let strength = if obstacle.is_some() { 0.0 } else { self.lean.abs() };
+        let mut notices = pair.notices.clone();
+        let mut obstacle = obstacle(pair);
+        if obstacle.is_none() && self.models[cause].residual_dependence > DEPENDENT {
+            obstacle =
+                Some(format!("“{from} causes {to}” is the better guess, but its flow does not fit the data"));
+            notices.push(NoticeCode::Misfit.says(format!(
+                "The noise left in {to} still depends on {from}. There may be a hidden common cause, or a mechanism that this flow has not learned."
+            )));
+        }
+
+        let strength = if obstacle.is_some() { 0.0 } else { self.strength };
         let decided = strength >= 1.0;
         let verdict = match obstacle {
             Some(obstacle) => format!("Undecided: {obstacle}."),
             None if decided => format!("The data favour “{from} causes {to}”."),
             None => format!("Undecided: the data lean towards “{from} causes {to}”, but not clearly enough."),
         };
-
-        let mut notices = pair.notices.clone();
-        if self.models[..2].iter().all(|model| model.residual_dependence > DEPENDENT) {
-            notices.push(NoticeCode::Misfit.says(
-                "Neither direction leaves noise that is independent of the cause. There may be a hidden common cause, \
-                 or a mechanism that this flow cannot express.",
-            ));
-        }
         let likelihood_ratio = self.models[1 - cause].loss - self.models[cause].loss;
         Findings {
             verdict,
@@ -111,7 +119,20 @@ fn obstacle(pair: &Pair) -> Option<String> {
         Some("a column with two values has no shape for a flow to compare".into())
     } else if dependence(&a, &b) < DEPENDENT {
         Some(format!("{first} and {second} show no clear dependence, so there may be nothing to orient"))
+    } else if is_monotone(&pair.raw) {
+        Some(format!(
+            "{first} and {second} determine each other, which leaves no noise to tell the directions apart"
+        ))
     } else {
         None
     }
+}
+
+/// Whether the second column only ever rises, or only ever falls, as the first one rises.
+fn is_monotone([x, y]: &[Vec<f64>; 2]) -> bool {
+    [1.0, -1.0].into_iter().any(|sign| {
+        let mut points: Vec<(f64, f64)> = x.iter().zip(y).map(|(&x, y)| (x, sign * y)).collect();
+        points.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        points.is_sorted_by_key(|point| point.1)
+    })
 }

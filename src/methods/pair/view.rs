@@ -73,7 +73,8 @@ impl PairView {
     pub fn of(pair: &Pair) -> Self {
         let points = pair.raw.each_ref().map(|values| Numbers(shown(values).to_vec()));
         let frame = points.each_ref().map(|values| frame(values));
-        let is_outside = |row: &usize| (0..2).any(|axis| !(frame[axis][0]..=frame[axis][1]).contains(&points[axis][*row]));
+        let is_outside =
+            |row: &usize| (0..2).any(|axis| !(frame[axis][0]..=frame[axis][1]).contains(&points[axis][*row]));
         let outside = (0..points[0].len()).filter(is_outside).count() as u32;
         Self { variables: pair.names.clone(), points, frame, outside, models: Vec::new() }
     }
@@ -81,14 +82,17 @@ impl PairView {
     pub fn draw_equation(&self, pair: &Pair, equation: &dyn Equation) -> EquationView {
         let (cause, effect) = (equation.cause(), 1 - equation.cause());
         let [low, high] = self.frame[cause];
-        let causes: Numbers = (0..CURVE_POINTS).map(|at| low + (high - low) * (at as f64 / (CURVE_POINTS - 1) as f64)).collect();
+        let causes: Numbers = (0..CURVE_POINTS)
+            .map(|at| low + (high - low) * (at as f64 / (CURVE_POINTS - 1) as f64))
+            .collect();
         let standard: Vec<f64> = causes.iter().map(|&value| pair.scales[cause].standardise(value)).collect();
         let (curve, noise) = (equation.location_scale(&standard), equation.noise());
         let bands = BAND_SHARES.map(|share| {
             let z = noise.quantile(share);
             curve.iter().map(|[location, scale]| pair.scales[effect].restore(location + scale * z)).collect()
         });
-        let residuals = Numbers(equation.residuals(shown(&pair.standard[cause]), shown(&pair.standard[effect])));
+        let residuals =
+            Numbers(equation.residuals(shown(&pair.standard[cause]), shown(&pair.standard[effect])));
         EquationView { causes, bands, residuals }
     }
 }

@@ -5,7 +5,7 @@
 //! outliers cannot steer them. Then MacKay's evidence update sets each penalty.
 
 use nalgebra::{DMatrix, DVector};
-use ndarray::{Array1, Array2, ArrayView1, s};
+use ndarray::{Array1, Array2};
 
 use super::spline::{SPLINES, SplineBasis};
 use crate::methods::pair::equation::{Equation, Noise};
@@ -56,7 +56,9 @@ impl LocationScaleFlow {
             location: Ridge::new(2, SPLINES),
             log_scale: Ridge::new(1, RankCosines::COUNT),
             location_rows: causes.iter().map(|&x| location_row(&basis, x)).collect(),
-            scale_information: DMatrix::from_fn(size, size, |a, b| SCALE_INFORMATION * features.row(a).dot(&features.row(b))),
+            scale_information: DMatrix::from_fn(size, size, |a, b| {
+                SCALE_INFORMATION * features.row(a).dot(&features.row(b))
+            }),
             scale_features: features,
             errors: effects.clone(),
             precisions: vec![1.0; effects.len()],
@@ -92,22 +94,32 @@ impl LocationScaleFlow {
     fn fit_location(&mut self) {
         const SIZE: usize = 2 + SPLINES;
         let (mut gram, mut moments) = ([[0.0; SIZE]; SIZE], [0.0; SIZE]);
-        for (((features, effect), error), precision) in self.location_rows.iter().zip(&self.effects).zip(&self.errors).zip(&self.precisions) {
-            let weight = if self.has_started { student_weight(error * precision) * precision * precision } else { 1.0 };
+        for (((features, effect), error), precision) in
+            self.location_rows.iter().zip(&self.effects).zip(&self.errors).zip(&self.precisions)
+        {
+            let weight = if self.has_started {
+                student_weight(error * precision) * precision * precision
+            } else {
+                1.0
+            };
             for (count, &(row, value)) in features.iter().enumerate() {
                 moments[row] += weight * value * effect;
-                features[..=count].iter().for_each(|&(column, other)| gram[row][column] += weight * value * other);
+                features[..=count]
+                    .iter()
+                    .for_each(|&(column, other)| gram[row][column] += weight * value * other);
             }
         }
         let gram = DMatrix::from_fn(SIZE, SIZE, |a, b| gram[a.max(b)][a.min(b)]);
         self.location.solve(gram, DVector::from_column_slice(&moments));
-        for ((error, features), effect) in self.errors.iter_mut().zip(&self.location_rows).zip(&self.effects) {
+        for ((error, features), effect) in self.errors.iter_mut().zip(&self.location_rows).zip(&self.effects)
+        {
             *error = effect - self.location.combine(features);
         }
     }
 
     fn fit_scale(&mut self) {
-        let scores: Array1<f64> = self.noise_values().into_iter().map(|z| student_weight(z) * z * z - 1.0).collect();
+        let scores: Array1<f64> =
+            self.noise_values().into_iter().map(|z| student_weight(z) * z * z - 1.0).collect();
         let slope = DVector::from_vec(self.scale_features.dot(&scores).to_vec());
         let target = &self.scale_information * &self.log_scale.coefficients + slope;
         self.log_scale.solve(self.scale_information.clone(), target);
@@ -137,7 +149,8 @@ impl Equation for LocationScaleFlow {
     fn location_scale(&self, causes: &[f64]) -> Vec<[f64; 2]> {
         let ranks: Vec<f64> = causes.iter().map(|&x| self.sorted_causes.share_below(x)).collect();
         let log_scales = self.log_scales(&scale_features(&RankCosines::at(&ranks)));
-        let at = |(&x, log_scale)| [self.location.combine(&location_row(&self.basis, x)), libm::exp(log_scale)];
+        let at =
+            |(&x, log_scale)| [self.location.combine(&location_row(&self.basis, x)), libm::exp(log_scale)];
         causes.iter().zip(log_scales).map(at).collect()
     }
 
@@ -158,8 +171,9 @@ fn location_row(basis: &SplineBasis, x: f64) -> LocationRow {
 /// A constant, then cos(πku)/k, so that one penalty holds quick wiggles back more.
 fn scale_features(RankCosines(cosines): &RankCosines) -> Array2<f64> {
     let mut features = Array2::ones((RankCosines::COUNT + 1, cosines.ncols()));
-    let frequencies = Array1::range(1.0, RankCosines::COUNT as f64 + 1.0, 1.0);
-    features.slice_mut(s![1.., ..]).assign(&(cosines / &ArrayView1::from(&frequencies).insert_axis(ndarray::Axis(1))));
+    for (k, cosine) in (1..).zip(cosines.rows()) {
+        features.row_mut(k).assign(&(&cosine / k as f64));
+    }
     features
 }
 
@@ -173,7 +187,12 @@ struct Ridge {
 
 impl Ridge {
     fn new(unpenalised: usize, penalised: usize) -> Self {
-        Self { coefficients: DVector::zeros(unpenalised + penalised), unpenalised, penalty: 1.0, effective_size: 0.0 }
+        Self {
+            coefficients: DVector::zeros(unpenalised + penalised),
+            unpenalised,
+            penalty: 1.0,
+            effective_size: 0.0,
+        }
     }
 
     /// Solves the penalised normal equations, then updates the penalty.
@@ -187,7 +206,8 @@ impl Ridge {
         };
         self.coefficients = factor.solve(&moments);
         let inverse = factor.inverse();
-        self.effective_size = block.clone().map(|index| (1.0 - self.penalty * inverse[(index, index)]).max(0.0)).sum();
+        self.effective_size =
+            block.clone().map(|index| (1.0 - self.penalty * inverse[(index, index)]).max(0.0)).sum();
         let size: f64 = block.map(|index| self.coefficients[index] * self.coefficients[index]).sum();
         self.penalty = (self.effective_size / size.max(1e-300)).clamp(1e-3, 1e6);
     }

@@ -62,7 +62,7 @@ impl Fit for CauseEffect {
         self.progress.step += 1;
         for (flow, losses) in self.flows.iter_mut().zip(&mut self.losses) {
             flow.step();
-            losses.push(self.progress.step, Costs::loss(flow) + self.pair.log_area(), None);
+            losses.push(self.progress.step, Costs::of(flow).best() + self.pair.log_area(), None);
         }
         Ok(())
     }
@@ -83,7 +83,7 @@ impl Fit for CauseEffect {
     }
 
     fn findings(&self) -> Findings {
-        weigh::compare(&self.pair, self.flows.each_ref().map(Costs::of)).conclude(&self.pair)
+        weigh::compare(&self.pair, &self.flows).conclude(&self.pair)
     }
 
     fn answer(&self, findings: &Findings, query: &Query) -> Result<Answer> {

@@ -1,26 +1,60 @@
-//! Compares the trained flows.
+//! Compares the trained flows. The held-out likelihood gives the best guess:
+//!
+//! ```text
+//! R = mean[ log p(x) + log p(y | x) ] − mean[ log p(y) + log p(x | y) ]
+//! ```
+//!
+//! A wrong base density can make R large and wrong. So to decide, R must be two standard errors
+//! from zero, and the same direction must still win when the noise may take any shape.
 
 use ndarray::ArrayView2;
 
 use super::stack::Stack;
 use crate::flows::PairFlow;
 use crate::methods::pair::sample::Pair;
-use crate::methods::pair::verdict::{Comparison, ModelScore};
+use crate::methods::pair::verdict::{Comparison, ModelScore, decisive_ratio};
 use crate::stats::{Entropies, RankCosines, dependence, mean, standard_deviation};
 
+struct Assessment {
+    held_out_losses: Vec<f64>,
+    /// The loss on all rows, with the base density replaced by whichever suits the noise.
+    reshaped_loss: f64,
+    score: ModelScore,
+}
+
+fn assess(pair: &Pair, stack: &Stack, points: ArrayView2<f32>) -> Assessment {
+    let outputs = stack.flow.to_noise(stack.trainer.parameters(), points).mapv(f64::from);
+    let column = |index: usize| outputs.column(index).to_vec();
+    let held_out_losses = column(PairFlow::LOSS).split_off(stack.held_out.start);
+    let noise = [pair.lead, 1 - pair.lead].map(column);
+    let [first, second] = noise.each_ref().map(|values| RankCosines::of(values));
+    Assessment {
+        reshaped_loss: noise.iter().map(|values| Entropies::of(values).best()).sum::<f64>()
+            + mean(&column(PairFlow::LOG_SCALE)),
+        score: ModelScore {
+            cause: stack.fixed_cause().map(|cause| pair.names[cause].clone()),
+            loss: mean(&held_out_losses) + pair.log_area(),
+            residual_dependence: dependence(&first, &second),
+        },
+        held_out_losses,
+    }
+}
+
 pub fn compare(pair: &Pair, stacks: &[Stack], points: ArrayView2<f32>) -> Comparison {
-    let mut held = vec![];
-    let mut models: Vec<ModelScore> = stacks.iter().map(|stack| {
-        let out = stack.flow.to_noise(stack.trainer.parameters(), points).mapv(f64::from);
-        let c = |i: usize| out.column(i).to_vec();
-        let losses = c(PairFlow::LOSS)[stack.held_out.clone()].to_vec();
-        let (a, b) = (Entropies::of(&c(0)), Entropies::of(&c(1)));
-        let m = ModelScore { cause: stack.fixed_cause().map(|c| pair.names[c].clone()), loss: mean(&losses), residual_dependence: dependence(&RankCosines::of(&c(0)), &RankCosines::of(&c(1))), debug: vec![a.free + b.free + mean(&c(PairFlow::LOG_SCALE)), a.best() + b.best() + mean(&c(PairFlow::LOG_SCALE)), mean(&c(PairFlow::LOSS))] };
-        held.push(losses);
-        m
-    }).collect();
-    let d: Vec<f64> = held[1].iter().zip(&held[0]).map(|(a, b)| a - b).collect();
-    let t = mean(&d) / standard_deviation(&d) * (d.len() as f64).sqrt();
-    models[0].debug.push(t);
-    Comparison { lean: t / 2.0, models }
+    let assessments: Vec<Assessment> = stacks.iter().map(|stack| assess(pair, stack, points)).collect();
+    let (forward, backward) = (&assessments[0], &assessments[1]);
+    let ratios: Vec<f64> =
+        backward.held_out_losses.iter().zip(&forward.held_out_losses).map(|(b, f)| b - f).collect();
+    let lean = mean(&ratios);
+
+    let standard_error = standard_deviation(&ratios) / (ratios.len() as f64).sqrt();
+    let held_out = lean.abs() / (2.0 * standard_error + f64::MIN_POSITIVE);
+    let reshaped =
+        lean.signum() * (backward.reshaped_loss - forward.reshaped_loss) / decisive_ratio(pair.rows());
+    let strength = if held_out.is_finite() && reshaped > 0.0 { held_out.min(reshaped) } else { 0.0 };
+    Comparison {
+        lean,
+        strength,
+        models: assessments.into_iter().map(|assessment| assessment.score).collect(),
+    }
 }

@@ -14,7 +14,13 @@ const SIDE: usize = 64;
 const POINTS: usize = 600;
 const ENCLOSED_SHARES: [f64; 4] = [0.95, 0.8, 0.5, 0.2];
 
-pub fn draw(stack: &Stack, pair: &Pair, points: ArrayView2<f32>, frame: [[f64; 2]; 2], seed: u32) -> DensityView {
+pub fn draw(
+    stack: &Stack,
+    pair: &Pair,
+    points: ArrayView2<f32>,
+    frame: [[f64; 2]; 2],
+    seed: u32,
+) -> DensityView {
     let (flow, parameters) = (&stack.flow, stack.trainer.parameters());
     let log_densities = |points: &Array2<f32>| -> Numbers {
         // The floor keeps contours well defined where the density underflows.
@@ -39,7 +45,9 @@ pub fn draw(stack: &Stack, pair: &Pair, points: ArrayView2<f32>, frame: [[f64; 2
         side: SIDE,
         grid: log_densities(&cells),
         levels: ENCLOSED_SHARES.iter().map(|share| sample_densities.quantile(1.0 - share)).collect(),
-        samples: [0, 1].map(|axis| samples.column(axis).iter().map(|&value| pair.scales[axis].restore(value.into())).collect()),
+        samples: [0, 1].map(|axis| {
+            samples.column(axis).iter().map(|&value| pair.scales[axis].restore(value.into())).collect()
+        }),
         stages: (0..stages.ncols() / 2).map(stage).collect(),
     }
 }

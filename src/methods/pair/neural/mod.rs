@@ -46,10 +46,13 @@ impl Setup {
 
     pub fn start(&self, data: &Dataset, seed: u32) -> Result<Box<dyn Fit>> {
         let pair = Pair::new(data, MAX_ROWS, seed)?;
-        let points = Array2::from_shape_fn((pair.rows(), 2), |(row, column)| pair.standard[column][row] as f32).into_shared();
+        let points =
+            Array2::from_shape_fn((pair.rows(), 2), |(row, column)| pair.standard[column][row] as f32)
+                .into_shared();
         let mut orders = vec![Order::Fixed { cause: 0 }, Order::Fixed { cause: 1 }];
         orders.extend(self.with_alternating.then_some(Order::Alternating { first: pair.lead }));
-        let stacks = orders.into_iter().map(|order| Stack::new(self, order, &pair, points.clone(), seed)).collect();
+        let stacks =
+            orders.into_iter().map(|order| Stack::new(self, order, &pair, points.clone(), seed)).collect();
         Ok(Box::new(NeuralFit { pair, points, stacks, draws_densities: self.with_alternating, seed }))
     }
 }
@@ -68,7 +71,8 @@ struct NeuralFit {
 impl Fit for NeuralFit {
     /// Gives each stack a slice of training, the one furthest behind first, while the budget lasts.
     async fn step(&mut self) -> Result<()> {
-        let mut unfinished: Vec<&mut Stack> = self.stacks.iter_mut().filter(|stack| !stack.progress().is_done()).collect();
+        let mut unfinished: Vec<&mut Stack> =
+            self.stacks.iter_mut().filter(|stack| !stack.progress().is_done()).collect();
         unfinished.sort_by_key(|stack| stack.progress().step);
         let mut spent = 0;
         for stack in unfinished {
@@ -93,7 +97,9 @@ impl Fit for NeuralFit {
             cause: stack.fixed_cause(),
             losses: stack.losses.clone(),
             equation: stack.fixed_cause().map(|cause| data.draw_equation(&self.pair, &stack.equation(cause))),
-            density: self.draws_densities.then(|| density::draw(stack, &self.pair, self.points.view(), data.frame, self.seed)),
+            density: self
+                .draws_densities
+                .then(|| density::draw(stack, &self.pair, self.points.view(), data.frame, self.seed)),
         };
         View::Pair(PairView { models: self.stacks.iter().map(model).collect(), ..data })
     }

@@ -37,10 +37,21 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(duration: Duration, rate: f64, epoch_steps: u32) -> Self {
         let (total_steps, round_steps) = match duration {
-            Duration::UntilStalled { epochs } => (epochs * epoch_steps, LEAST_ROUND_STEPS.next_multiple_of(epoch_steps)),
+            Duration::UntilStalled { epochs } => {
+                (epochs * epoch_steps, LEAST_ROUND_STEPS.next_multiple_of(epoch_steps))
+            }
             Duration::Annealed { steps } => (steps, LEAST_ROUND_STEPS.max(steps / ANNEALED_ROUNDS)),
         };
-        Self { duration, rate, epoch_steps, round_steps, best_loss: f64::INFINITY, stalled_epochs: 0, cuts: 0, total_steps }
+        Self {
+            duration,
+            rate,
+            epoch_steps,
+            round_steps,
+            best_loss: f64::INFINITY,
+            stalled_epochs: 0,
+            cuts: 0,
+            total_steps,
+        }
     }
 
     /// The steps from `step` to the end of its round.

@@ -37,12 +37,13 @@ pub struct Stack {
 impl Stack {
     /// Every stack gets the same starting weights and batches, so that only its order differs.
     pub fn new(setup: &Setup, order: Order, pair: &Pair, points: ArcArray2<f32>, seed: u32) -> Self {
-        let (flow, parameters) = PairFlow::new(setup.architecture, order, &mut stream(seed, Purpose::Weights));
+        let (flow, parameters) =
+            PairFlow::new(setup.architecture, order, &mut stream(seed, Purpose::Weights));
         let training_rows = pair.rows() - pair.rows() / 5;
         let batches = Batches::new(training_rows, setup.batch as usize, stream(seed, Purpose::Batches));
         Self {
-            trainer: Trainer::new(flow.objective(), points, parameters, batches.size),
-            schedule: Schedule::new(setup.duration, setup.learning_rate, batches.per_epoch()),
+            trainer: Trainer::new(flow.objective(), points, parameters, batches.size()),
+            schedule: Schedule::new(setup.duration, setup.learning_rate, batches.per_epoch as u32),
             losses: LossCurve::default(),
             held_out: training_rows..pair.rows(),
             step: 0,
@@ -63,7 +64,7 @@ impl Stack {
     pub async fn advance(&mut self, most_steps: usize) -> Result<u32> {
         let left = self.schedule.left_in_round(self.step);
         let count = left.min(most_steps as u32);
-        let learn = |step| Batch::learn(self.batches.next(), self.schedule.rate_at(step) as f32);
+        let learn = |step| Batch::learn(self.batches.draw(), self.schedule.rate_at(step) as f32);
         let mut batches: Vec<Batch> = (self.step..self.step + count).map(learn).collect();
         if count == left {
             batches.push(Batch::measure(self.held_out.clone().map(|row| row as u32).collect()));
@@ -75,7 +76,10 @@ impl Stack {
         self.step += count;
         let training = mean(&self.round_losses);
         let has_blown_up = self.progress().is_done() && training > DIVERGED_LOSS;
-        if has_blown_up || !training.is_finite() || self.trainer.parameters().iter().any(|value| !value.is_finite()) {
+        if has_blown_up
+            || !training.is_finite()
+            || self.trainer.parameters().iter().any(|value| !value.is_finite())
+        {
             return Err(Error::Diverged { step: self.step, learning_rate: self.learning_rate });
         }
         if let Some(validation) = validation {
@@ -122,29 +126,30 @@ impl Equation for FlowEquation<'_> {
     }
 }
 
-/// Full batches from an endless run of shuffled passes over the training rows.
+/// An endless run of shuffled passes over the training rows, each cut into batches of even size.
 struct Batches {
     order: Vec<u32>,
-    used: usize,
-    size: usize,
+    per_epoch: usize,
+    /// The place of the next batch in its epoch.
+    next: usize,
     random: Stream,
 }
 
 impl Batches {
-    fn new(rows: usize, size: usize, random: Stream) -> Self {
-        Self { order: (0..rows as u32).collect(), used: 0, size: size.min(rows), random }
+    fn new(rows: usize, most_rows: usize, random: Stream) -> Self {
+        Self { order: (0..rows as u32).collect(), per_epoch: rows.div_ceil(most_rows), next: 0, random }
     }
 
-    fn per_epoch(&self) -> u32 {
-        (self.order.len() / self.size) as u32
+    fn size(&self) -> usize {
+        self.order.len().div_ceil(self.per_epoch)
     }
 
-    fn next(&mut self) -> Vec<u32> {
-        if self.used + self.size > self.order.len() {
+    fn draw(&mut self) -> Vec<u32> {
+        if self.next == 0 {
             self.order.shuffle(&mut self.random);
-            self.used = 0;
         }
-        self.used += self.size;
-        self.order[self.used - self.size..self.used].to_vec()
+        let [start, end] = [self.next, self.next + 1].map(|batch| batch * self.order.len() / self.per_epoch);
+        self.next = (self.next + 1) % self.per_epoch;
+        self.order[start..end].to_vec()
     }
 }

@@ -1,0 +1,168 @@
+import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { live } from "lit/directives/live.js";
+import type { Answer, Query } from "../../generated/unmix.js";
+import type { FigureElement } from "../../plots/figure.js";
+import { numberBox, select } from "../../ui/controls.js";
+import { number, resolution, roundWithin } from "../../ui/format.js";
+import { Part } from "../../ui/part.js";
+import type { Scene } from "../../ui/player.js";
+import { type Side, sides } from "./models.js";
+import { whatIfPlot } from "./what-if-plot.js";
+
+/** How near a click must come to a point to pick it, and how far a press must move to be a drag. */
+const [PICK_PIXELS, DRAG_PIXELS] = [12, 4];
+
+/** Interventions and counterfactuals on a finished fit. */
+@customElement("unmix-what-if")
+export class WhatIf extends Part {
+  @property({ attribute: false }) scene!: Scene;
+  /** The question in the address, if there is one. */
+  @property({ attribute: false }) query?: Query;
+  @property({ attribute: false }) onAsk!: (queries: Query[]) => void;
+
+  /** The question on the controls. It runs ahead of `query` during a drag. */
+  @state() private draft!: Query;
+  @state() private shown?: { query: Query; answer: Answer };
+  @state() private problem = "";
+  #press?: { left: number; isDrag: boolean };
+  #isAsking = false;
+
+  /** The variable that is set, then the other. */
+  get #sides(): [Side, Side] {
+    return sides(this.scene.view.variables.indexOf(this.draft.set));
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    const { view, report } = this.scene;
+    if (changed.has("scene")) this.shown = undefined;
+    if (changed.has("scene") || changed.has("query")) {
+      const applies = this.query && view.variables.includes(this.query.set);
+      this.draft =
+        applies && this.query ? this.query : this.#opening(report?.direction?.cause ?? view.variables[0]);
+    }
+    if (changed.has("scene") || changed.has("draft")) void this.#ask();
+  }
+
+  #opening(set: string): Query {
+    const { frame, variables } = this.scene.view;
+    const range = frame[sides(variables.indexOf(set))[0]];
+    return { set, to: roundWithin(0.35 * range[0] + 0.65 * range[1], range) };
+  }
+
+  /** Keeps one question in flight, so that a fast drag builds no backlog. */
+  async #ask(): Promise<void> {
+    if (this.#isAsking) return;
+    const { draft: query, scene } = this;
+    this.#isAsking = true;
+    try {
+      const answer = await scene.session.ask(query);
+      if (scene === this.scene) [this.shown, this.problem] = [{ query, answer }, ""];
+    } catch (error) {
+      this.problem = (error as Error).message;
+    }
+    this.#isAsking = false;
+    if (query !== this.draft || scene !== this.scene) void this.#ask();
+  }
+
+  #commit(changes: Partial<Query> = {}): void {
+    this.draft = { ...this.draft, ...changes };
+    this.onAsk([this.draft]);
+  }
+
+  #pick(index: number): void {
+    const { variables, points } = this.scene.view;
+    this.#commit({
+      observed: Object.fromEntries(
+        this.#sides.map((side) => [variables[side], points[side][index] as number]),
+      ),
+    });
+  }
+
+  #onPointer(event: PointerEvent): void {
+    const figure = this.querySelector<FigureElement>("unmix-figure");
+    const [x, y] = [figure?.drawn?.scale("x"), figure?.drawn?.scale("y")];
+    if (!figure || !x || !y) return;
+    const box = figure.getBoundingClientRect();
+    const [left, top] = [event.clientX - box.left, event.clientY - box.top];
+    const { points, frame } = this.scene.view;
+    const [set, other] = this.#sides;
+    const to = roundWithin(Math.min(Math.max(x.invert?.(left), frame[set][0]), frame[set][1]), frame[set]);
+
+    if (event.type === "pointerdown") {
+      this.#press = { left, isDrag: false };
+      figure.setPointerCapture(event.pointerId);
+    } else if (event.type === "pointermove" && this.#press) {
+      this.#press.isDrag ||= Math.abs(left - this.#press.left) > DRAG_PIXELS;
+      if (this.#press.isDrag) this.draft = { ...this.draft, to };
+    } else if (event.type === "pointerup" && this.#press) {
+      const distances = points[set].map((value, row) =>
+        Math.hypot(x.apply(value) - left, y.apply(points[other][row]) - top),
+      );
+      const nearest = Math.min(...distances);
+      if (!this.#press.isDrag && nearest <= PICK_PIXELS) this.#pick(distances.indexOf(nearest));
+      else this.#commit({ to });
+      this.#press = undefined;
+    }
+  }
+
+  protected override render(): TemplateResult {
+    const { view, report } = this.scene;
+    const { set, to, observed } = this.draft;
+    const range = view.frame[this.#sides[0]];
+    const [min, max] = range.map((end) => roundWithin(end, range));
+    const slide = ({ target }: Event) =>
+      (this.draft = { ...this.draft, to: (target as HTMLInputElement).valueAsNumber });
+    const pickAny = () => this.#pick(Math.floor(Math.random() * view.points[0].length));
+    const doubt = report?.direction?.decided ? "" : ", which is only a guess here";
+
+    return html`<h3>What if?</h3>
+      <div class="what-if">
+        <div class="grabbable" @pointerdown=${this.#onPointer} @pointermove=${this.#onPointer} @pointerup=${this.#onPointer}
+          @pointercancel=${() => (this.#press = undefined)}>${whatIfPlot(this.scene, this.shown)}</div>
+        <div class="panel">
+          <div class="row">
+            ${select(
+              "Set",
+              view.variables.map((name) => [name, name] as const),
+              set,
+              (name) => this.#commit(this.#opening(name)),
+            )}
+            ${numberBox("to", to, (to) => this.#commit({ to }))}
+          </div>
+          <input type="range" aria-label="Value of ${set}" min=${min} max=${max} step=${resolution(range)}
+            .value=${live(String(to))} @input=${slide} @change=${() => this.#commit()} />
+          <div class="row">
+            <button @click=${pickAny}>Pick a point</button>
+            ${observed ? html`<button @click=${() => this.#commit({ observed: undefined })}>Let it go</button>` : nothing}
+          </div>
+          <div class="panel" aria-live="polite">${this.problem || this.#explanation()}</div>
+          <p class="hint">This assumes that ${report?.direction?.cause} causes ${report?.direction?.effect}${doubt}.</p>
+        </div>
+      </div>`;
+  }
+
+  #explanation(): TemplateResult | typeof nothing {
+    if (!this.shown) return nothing;
+    const { query, answer } = this.shown;
+    const { frame, variables } = this.scene.view;
+    const [set, other] = sides(variables.indexOf(query.set));
+    const show = (value: number | undefined, side = other) =>
+      number(roundWithin(value as number, frame[side]));
+    const [low, , median, , high] = answer.quantiles;
+    const response = answer.responds
+      ? "has"
+      : "does not respond, since an effect cannot move its cause. It keeps its";
+    return html`
+      <p><b>Intervention.</b> With ${query.set} set to ${number(query.to)}, ${answer.variable} ${response} median
+        ${show(median)}, and 90% of it lies between ${show(low)} and ${show(high)}.
+        ${answer.extrapolated ? "That value is beyond the data, so this is a guess." : nothing}</p>
+      ${
+        query.observed
+          ? html`<p><b>Counterfactual.</b> The point seen at ${query.set} = ${show(query.observed[query.set], set)} and
+            ${answer.variable} = ${show(query.observed[answer.variable])} would have had
+            ${answer.variable} = ${show(answer.counterfactual)}.</p>`
+          : nothing
+      }`;
+  }
+}

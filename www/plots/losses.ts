@@ -1,0 +1,50 @@
+import { lineY } from "@observablehq/plot";
+import { html, type TemplateResult } from "lit";
+import type { LossCurve } from "../generated/unmix.js";
+import { figure } from "./figure.js";
+import { plane, type Range } from "./plane.js";
+
+export interface Series {
+  label: string;
+  color: string;
+  losses: LossCurve;
+}
+
+/** Loss against step. Where rows are held out, theirs is the solid line and training's is dashed. */
+export function lossFigure(series: Series[], height?: number): TemplateResult {
+  const hasValidation = series.some(({ losses }) => losses.validation.length > 0);
+  const recipe = () => {
+    const lastStep = Math.max(5, ...series.map(({ losses }) => losses.steps.at(-1) ?? 0));
+    const lines = series.flatMap(({ color, losses: { steps, training, validation } }) => [
+      lineY(training, {
+        x: steps,
+        stroke: color,
+        ...(hasValidation ? { strokeDasharray: "3 3", strokeWidth: 1.2 } : { strokeWidth: 2 }),
+      }),
+      lineY(validation, { x: steps, stroke: color, strokeWidth: 2 }),
+    ]);
+    return plane(
+      { label: "step", domain: [0, lastStep] },
+      { label: "loss per row", domain: lossRange(series) },
+      lines,
+    );
+  };
+  const legend = series.map(({ label, color }) => html`<span style="color: ${color}">━ ${label}</span>`);
+  const key = hasValidation ? "Solid lines are validation rows, dashed ones training rows." : "";
+  return figure(recipe, {
+    caption: html`<span class="legend">${legend}</span> Lower is better. ${key}`,
+    description: `Loss by training step for ${series.map(({ label }) => label).join(", ")}.`,
+    height,
+  });
+}
+
+/** Lets an early spike run off the top, so that it does not flatten the rest. */
+function lossRange(series: Series[]): Range {
+  const curves = series.flatMap(({ losses }) => [losses.training, losses.validation]);
+  const values = curves.flatMap((curve) => [...curve]).filter(Number.isFinite);
+  if (values.length === 0) return [0, 1];
+  const highestEnd = Math.max(...curves.flatMap((curve) => [...curve.slice(-1)]).filter(Number.isFinite));
+  const [low, high] = [Math.min(...values), Math.min(Math.max(...values), highestEnd + 1)];
+  const margin = Math.max(0.1 * (high - low), 0.02);
+  return [low - margin, high + margin];
+}

@@ -1,0 +1,83 @@
+import { frame, type Markish, type PlotOptions, type RenderFunction } from "@observablehq/plot";
+import { number, roundWithin, shorten } from "../ui/format.js";
+
+export type Range = [number, number];
+
+export interface Axis {
+  label: string;
+  domain: Range;
+}
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** A framed plot of two quantities. */
+export function plane(x: Axis, y: Axis, marks: Markish[]): PlotOptions {
+  const digits = ({ domain }: Axis) =>
+    Math.max(...domain.map((end) => tick(roundWithin(end, domain)).length));
+  const scale = ({ label, domain }: Axis, ticks: number) =>
+    ({
+      label: shorten(label, 30),
+      domain,
+      ticks,
+      tickFormat: tick,
+      tickSize: 3,
+      labelAnchor: "center",
+      labelArrow: "none",
+    }) as const;
+  return {
+    marginTop: 6,
+    marginRight: 8,
+    marginBottom: 34,
+    marginLeft: Math.max(42, 20 + 6 * digits(y)),
+    x: scale(x, digits(x) > 6 ? 3 : 5),
+    y: scale(y, 5),
+    clip: "frame",
+    marks: [...marks, frame({ stroke: "var(--rule)", clip: false })],
+  };
+}
+
+/** Ticks are round numbers, and may need many digits when the data sit far from zero. */
+function tick(value: number): string {
+  const isOrdinary = Math.abs(value) >= 1e3 && Math.abs(value) < 1e9;
+  return isOrdinary
+    ? value.toLocaleString("en", { maximumFractionDigits: 6 }).replace("-", "−")
+    : number(value);
+}
+
+export interface CloudOptions {
+  /** One colour, or one for each point by its index. Defaults to the neutral one. */
+  color?: string | ((index: number) => string);
+  /** Defaults to 0.55. */
+  opacity?: number;
+}
+
+/** Points as a few paths of round dots, which is far quicker than an element for each. */
+export function cloud(
+  xs: ArrayLike<number>,
+  ys: ArrayLike<number>,
+  options: CloudOptions = {},
+): RenderFunction {
+  const { color = "var(--points)", opacity = 0.55 } = options;
+  return (_index, { x, y }, _values, { width, height, marginLeft, marginRight, marginTop, marginBottom }) => {
+    const paths = new Map<string, string>();
+    for (let index = 0; index < xs.length; index++) {
+      const [left, top]: [number, number] = [x?.(xs[index]), y?.(ys[index])];
+      const isInside =
+        left >= marginLeft && left <= width - marginRight && top >= marginTop && top <= height - marginBottom;
+      const stroke = typeof color === "string" ? color : color(index);
+      if (isInside) paths.set(stroke, `${paths.get(stroke) ?? ""}M${left.toFixed(1)} ${top.toFixed(1)}h0`);
+    }
+    const group = document.createElementNS(SVG, "g");
+    Object.assign(group.style, {
+      strokeLinecap: "round",
+      strokeOpacity: opacity,
+      strokeWidth: xs.length > 300 ? 2.6 : 4,
+    });
+    for (const [stroke, dots] of paths) {
+      const path = group.appendChild(document.createElementNS(SVG, "path"));
+      path.setAttribute("d", dots);
+      path.style.stroke = stroke;
+    }
+    return group;
+  };
+}

@@ -1,0 +1,65 @@
+import { html, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { number } from "./format.js";
+
+export type Choices<T> = readonly (readonly [value: T, text: string])[];
+
+export function select<T>(
+  label: string,
+  choices: Choices<T>,
+  value: T,
+  change: (value: T) => void,
+): TemplateResult {
+  const onChange = ({ target }: Event) => {
+    const choice = choices[(target as HTMLSelectElement).selectedIndex];
+    if (choice) change(choice[0]);
+  };
+  const options = choices.map(
+    ([choice, text]) => html`<option value=${choice} .selected=${live(choice === value)}>${text}</option>`,
+  );
+  return html`<label class="field"><span>${label}</span><select aria-label=${label} @change=${onChange}>${options}</select></label>`;
+}
+
+/** A slider over a few round values. A value from a link joins them. It reports when it is let go. */
+export function slider(
+  label: string,
+  round: number[],
+  value: number,
+  change: (value: number) => void,
+): TemplateResult {
+  const stops = [...new Set([...round, value])].sort((a, b) => a - b);
+  const chosen = ({ target }: Event) => stops[(target as HTMLInputElement).valueAsNumber] ?? value;
+  const preview = (event: Event) => {
+    (event.target as HTMLInputElement).labels?.[0]
+      ?.querySelector("b")
+      ?.replaceChildren(number(chosen(event)));
+  };
+  return html`<label class="field">
+    <span>${label} <b .textContent=${live(number(value))}></b></span>
+    <input type="range" aria-label=${label} aria-valuetext=${number(value)} max=${stops.length - 1}
+      .value=${live(String(stops.indexOf(value)))} @input=${preview} @change=${(event: Event) => change(chosen(event))} />
+  </label>`;
+}
+
+/** A box for a number. An entry that is not one is put back. */
+export function numberBox(label: string, value: number, change: (value: number) => void): TemplateResult {
+  const onChange = ({ target }: Event) => {
+    const input = target as HTMLInputElement;
+    if (Number.isFinite(input.valueAsNumber)) change(input.valueAsNumber);
+    else input.valueAsNumber = value;
+  };
+  return html`<label class="field"><span>${label}</span>
+    <input type="number" step="any" .value=${String(value)} @change=${onChange} />
+  </label>`;
+}
+
+export function filePicker(text: string, open: (file: File) => void): TemplateResult {
+  const onChange = ({ target }: Event) => {
+    const input = target as HTMLInputElement;
+    const file = input.files?.[0];
+    if (file) open(file);
+    // Lets the same file be picked again after it is corrected.
+    input.value = "";
+  };
+  return html`<label class="picker">${text}<input type="file" accept=".csv,.tsv,.txt,.dat,text/*" @change=${onChange} /></label>`;
+}

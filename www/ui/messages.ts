@@ -1,0 +1,75 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { isRefusal } from "../api/errors.js";
+import type { LinkOptions, Report } from "../generated/unmix.js";
+import type { Desk } from "../labs/lab.js";
+import { filePicker } from "./controls.js";
+import { fixed } from "./format.js";
+import type { Player, State } from "./player.js";
+
+const WAITING: Record<State, string> = {
+  idle: "Press Run to fit the model, or Step to go a little at a time.",
+  running: "Training…",
+  paused: "Paused. The verdict comes when training ends.",
+  error: "No verdict yet.",
+  done: "",
+};
+
+interface Remedies {
+  desk: Desk;
+  openTable(file: File): void;
+}
+
+export function errorBox({ error, scene, isStale }: Player, remedies?: Remedies): TemplateResult {
+  const code = isRefusal(error) ? error.code : undefined;
+  const useCpu = () => remedies?.desk.change({ backend: "cpu" });
+  return html`<div class="card error" role="alert">
+    <p>${isRefusal(error) ? error.message : `Unmix has hit a bug. ${error}`}</p>
+    ${scene && isStale ? html`<p class="hint">The figures below are from the last good run.</p>` : nothing}
+    ${code === "no-gpu" ? html`<button @click=${useCpu}>Run on the CPU</button>` : nothing}
+    ${code === "table-needed" && remedies ? filePicker("Choose the file, or drop it here", remedies.openTable) : nothing}
+  </div>`;
+}
+
+export function backendLine({ scene }: Player): TemplateResult {
+  const backend = scene?.status.backend;
+  const name = backend?.kind === "gpu" ? "WebGPU" : "CPU (SIMD)";
+  return html`<p class="backend hint">${backend ? html`<b>${name}</b> ${backend.reason}` : nothing}</p>`;
+}
+
+export function verdictCard(
+  player: Player,
+  { options, remark }: { options?: LinkOptions; remark?: string },
+): TemplateResult {
+  const { state, scene, isStale } = player;
+  const report = isStale && state !== "error" ? undefined : scene?.report;
+  const notes = [
+    ...(report?.notices.map(({ message }) => message) ?? []),
+    remark,
+    report && options && !isStale && replayNote(report, options),
+  ].filter(Boolean);
+  return html`<div class="card verdict" role="status" data-decided=${report?.direction?.decided ?? "pending"}>
+    <p class="sentence">${report?.verdict ?? WAITING[state]}</p>
+    ${report ? grounds(report) : nothing}
+    ${notes.length ? html`<ul class="hint">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
+  </div>`;
+}
+
+function grounds({ score, evidence }: Report): TemplateResult {
+  const strength = evidence?.strength
+    ? `Strength of evidence ${fixed(evidence.strength, 2)}, where 1 is enough to decide. `
+    : "";
+  return html`<p class="hint">
+    ${score ? html`<b data-outcome=${score.outcome}>${score.summary}</b>` : nothing}
+    ${strength}${score ? nothing : "This assumes that no hidden third variable drives both."}
+  </p>`;
+}
+
+function replayNote(report: Report, { digest, release }: LinkOptions): string | undefined {
+  if (!digest) return undefined;
+  if (digest === report.digest)
+    return "Reproduced exactly: these are the numbers that the link was made with.";
+  const differs = "The numbers differ from those that the link was made with";
+  if (release !== report.release)
+    return `${differs}: it comes from release ${release}, and this is ${report.release}.`;
+  return report.backend.kind === "gpu" ? `${differs}, because a GPU rounds differently.` : `${differs}.`;
+}

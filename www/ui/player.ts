@@ -1,0 +1,154 @@
+import type { Status, Stride } from "../api/engine.js";
+import { Session } from "../api/session.js";
+import type { Experiment, Report, View } from "../generated/unmix.js";
+
+export type State = "idle" | "running" | "paused" | "done" | "error";
+export type Speed = keyof typeof PACES;
+
+/** How far to advance between pictures, and the least time that each stays up. */
+const PACES = {
+  slow: { stride: {}, milliseconds: 300 },
+  watch: { stride: { milliseconds: 60, share: 1 / 30 }, milliseconds: 30 },
+  full: { stride: { milliseconds: 60 }, milliseconds: 0 },
+} satisfies Record<string, { stride: Stride; milliseconds: number }>;
+
+/** One moment of a run, with all that is needed to draw it. */
+export interface Scene {
+  experiment: Experiment;
+  session: Session;
+  status: Status;
+  view: View;
+  report?: Report;
+}
+
+/** Runs, pauses, steps and resets experiments. After a failure it shows the last good scene. */
+export class Player {
+  state: State = "idle";
+  speed: Speed = "watch";
+  scene?: Scene;
+  error?: unknown;
+
+  #onChange: () => void;
+  /** The session of the latest request. It is absent while that starts, and once it has failed. */
+  #session?: Session;
+  #finished?: Scene;
+  #open = new Set<Session>();
+  #request = 0;
+  #work: Promise<void> = Promise.resolve();
+
+  constructor(onChange: () => void) {
+    this.#onChange = onChange;
+  }
+
+  /** Whether the scene is that of the latest request, and has steps to go. */
+  get canAdvance(): boolean {
+    return this.#session !== undefined && !this.#session.status.done;
+  }
+
+  /** Whether the scene is left over from an earlier request. */
+  get isStale(): boolean {
+    return this.scene !== undefined && this.scene.session !== this.#session;
+  }
+
+  /** Shows an experiment at its first step, and goes on to run it if `autorun` is set. */
+  load(experiment: Experiment, autorun: boolean): void {
+    const request = this.#abandon();
+    this.#enter(autorun ? "running" : "idle");
+    this.#enqueue(async () => {
+      const session = await Session.start(experiment);
+      this.#open.add(session);
+      if (request !== this.#request) return;
+      this.#session = session;
+      await this.#show(session, experiment);
+    });
+    if (autorun) this.play();
+  }
+
+  play(): void {
+    this.#enter("running");
+    const request = this.#request;
+    this.#enqueue(async () => {
+      while (this.state === "running" && request === this.#request) {
+        const { stride, milliseconds } = PACES[this.speed];
+        const dwell = milliseconds && new Promise((resume) => setTimeout(resume, milliseconds));
+        if (!(await this.#advance(stride))) return;
+        await dwell;
+      }
+    });
+  }
+
+  pause(): void {
+    this.#enter("paused");
+  }
+
+  step(): void {
+    this.#enter("paused");
+    this.#enqueue(() => this.#advance({}));
+  }
+
+  /** Shows nothing. */
+  clear(): void {
+    this.#abandon();
+    this.scene = this.#finished = undefined;
+    this.#enter("idle");
+    this.#closeUnused();
+  }
+
+  /** Reports a failure outside the run, such as a damaged link. A run under way pauses. */
+  complain(error: unknown): void {
+    this.#enter("error", error);
+  }
+
+  #abandon(): number {
+    this.#session = undefined;
+    return ++this.#request;
+  }
+
+  #enter(state: State, error?: unknown): void {
+    this.state = state;
+    this.error = error;
+    this.#onChange();
+  }
+
+  /** Tasks go one at a time, and those of an abandoned request are skipped. */
+  #enqueue(task: () => Promise<unknown>): void {
+    const request = this.#request;
+    this.#work = this.#work.then(async () => {
+      try {
+        if (request === this.#request) await task();
+      } catch (error) {
+        if (request !== this.#request) return;
+        this.#abandon();
+        this.scene = this.#finished ?? this.scene;
+        this.complain(error);
+      } finally {
+        this.#closeUnused();
+      }
+    });
+  }
+
+  /** Gives whether there is more to do. */
+  async #advance(stride: Stride): Promise<boolean> {
+    if (!this.#session || !this.scene) return false;
+    const { session, experiment } = this.scene;
+    await session.advance(stride);
+    await this.#show(session, experiment);
+    return this.canAdvance;
+  }
+
+  async #show(session: Session, experiment: Experiment): Promise<void> {
+    const { status } = session;
+    const [view, report] = await Promise.all([session.view(), status.done ? session.report() : undefined]);
+    if (session !== this.#session) return;
+    this.scene = { experiment, session, status, view, report };
+    if (report) this.#finished = this.scene;
+    this.#enter(report && this.state !== "error" ? "done" : this.state, this.error);
+  }
+
+  #closeUnused(): void {
+    const used = [this.#session, this.scene?.session, this.#finished?.session];
+    for (const session of this.#open) {
+      if (!used.includes(session) && this.#open.delete(session)) void session.close();
+    }
+  }
+}

@@ -136,8 +136,10 @@ impl Split {
         // Titles fill fewer cells than the header does, and a row of units comes after it.
         let filled = |at: &usize| self.rows[*at].iter().filter(|field| !field.trim().is_empty()).count();
         let fits = |at: &usize| self.rows[*at].len() + 1 >= self.width;
-        let rank =
-            |at: &usize| (self.rows[*at].len() == self.width, numbers(&self.cells[*at]) == 0, filled(at));
+        let rank = |at: &usize| {
+            let row = &self.rows[*at];
+            (row.len() == self.width, !row[0].starts_with("# "), numbers(&self.cells[*at]) == 0, filled(at))
+        };
         let Some(at) = (0..above).rev().filter(fits).max_by_key(rank) else { return (None, above) };
 
         let mut names: Vec<String> =

@@ -14,11 +14,11 @@ const SVG = "http://www.w3.org/2000/svg";
 export function plane(x: Axis, y: Axis, marks: Markish[]): PlotOptions {
   const digits = ({ domain }: Axis) =>
     Math.max(...domain.map((end) => tick(roundWithin(end, domain)).length));
-  const scale = ({ label, domain }: Axis, ticks: number) =>
+  const scale = ({ label, domain }: Axis, tickSpacing: number) =>
     ({
       label: shorten(label, 30),
       domain,
-      ticks,
+      tickSpacing,
       tickFormat: tick,
       tickSize: 3,
       labelAnchor: "center",
@@ -28,9 +28,9 @@ export function plane(x: Axis, y: Axis, marks: Markish[]): PlotOptions {
     marginTop: 6,
     marginRight: 8,
     marginBottom: 34,
-    marginLeft: Math.max(42, 20 + 6 * digits(y)),
-    x: scale(x, digits(x) > 6 ? 3 : 5),
-    y: scale(y, 5),
+    marginLeft: 18 + 6 * Math.max(5, digits(y)),
+    x: scale(x, 14 * Math.max(4, digits(x))),
+    y: scale(y, 36),
     clip: "frame",
     marks: [...marks, frame({ stroke: "var(--rule)", clip: false })],
   };

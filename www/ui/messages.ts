@@ -56,7 +56,7 @@ export function verdictCard(
 
 function grounds({ score, evidence }: Report): TemplateResult {
   const strength = evidence?.strength
-    ? `Strength of evidence ${fixed(evidence.strength, 2)}, where 1 is enough to decide. `
+    ? `Strength of evidence ${fixed(evidence.strength, evidence.strength < 2 ? 2 : 1)}, where 1 is enough to decide. `
     : "";
   return html`<p class="hint">
     ${score ? html`<b data-outcome=${score.outcome}>${score.summary}</b>` : nothing}

@@ -17,6 +17,14 @@ pub struct Adapter(wgpu::Adapter);
 
 impl Adapter {
     pub async fn find() -> Option<Self> {
+        // wgpu panics outside a window or a worker, and so in Node.
+        #[cfg(target_arch = "wasm32")]
+        if !["Window", "WorkerGlobalScope"]
+            .iter()
+            .any(|&scope| wasm_bindgen::JsValue::from(scope).js_in(&js_sys::global()))
+        {
+            return None;
+        }
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::HighPerformance,

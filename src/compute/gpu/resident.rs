@@ -170,6 +170,8 @@ impl Resident {
 
         let (sender, mapped) = futures_channel::oneshot::channel();
         staging.0.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        // A browser finishes the mapping by itself, and refuses to wait.
+        #[cfg(not(target_arch = "wasm32"))]
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok()?;
         mapped.await.ok()?.ok()?;
         let bytes = staging.0.get_mapped_range(..).ok()?;

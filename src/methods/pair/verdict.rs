@@ -73,6 +73,8 @@ pub struct Comparison {
     /// At 1 it is enough to decide.
     pub strength: f64,
     pub models: Vec<ModelScore>,
+    /// A sentence to follow the verdict.
+    pub remark: Option<String>,
 }
 
 impl Comparison {
@@ -99,7 +101,7 @@ impl Comparison {
         };
         let likelihood_ratio = self.models[1 - cause].loss - self.models[cause].loss;
         Findings {
-            verdict,
+            verdict: self.remark.map_or(verdict.clone(), |remark| format!("{verdict} {remark}")),
             variables: pair.names.to_vec(),
             rows: pair.rows() as u32,
             direction: Some(Direction { cause: from.clone(), effect: to.clone(), decided }),

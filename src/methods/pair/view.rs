@@ -47,7 +47,7 @@ pub struct LossCurve {
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct EquationView {
-    /// Values of the cause across the frame.
+    /// Values of the cause, as far as both the data and the frame reach.
     pub causes: Numbers,
     /// The effect's 5%, 25%, 50%, 75% and 95% points at each of them.
     pub bands: [Numbers; 5],
@@ -81,7 +81,9 @@ impl PairView {
 
     pub fn draw_equation(&self, pair: &Pair, equation: &dyn Equation) -> EquationView {
         let (cause, effect) = (equation.cause(), 1 - equation.cause());
-        let [low, high] = self.frame[cause];
+        let sorted = Sorted::new(&self.points[cause]);
+        let (low, high) =
+            (sorted[0].max(self.frame[cause][0]), sorted.quantile(1.0).min(self.frame[cause][1]));
         let causes: Numbers = (0..CURVE_POINTS)
             .map(|at| low + (high - low) * (at as f64 / (CURVE_POINTS - 1) as f64))
             .collect();

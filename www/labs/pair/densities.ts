@@ -23,6 +23,6 @@ export function densityFigures(view: PairView, model: ModelView): TemplateResult
   };
   const samples = () => plane(x, y, [cloud(...density.samples, { color, opacity: 0.7 })]);
   return html`
-    ${figure(learned, { caption: "Learned density: 20, 50, 80 and 95%.", description: `The density of the ${label} stack.`, height: 200 })}
+    ${figure(learned, { caption: "Learned density, over the data.", description: `The density of the ${label} stack.`, height: 200 })}
     ${figure(samples, { caption: "Samples from the flow.", description: `Samples from the ${label} stack.`, height: 170 })}`;
 }

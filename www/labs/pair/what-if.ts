@@ -134,7 +134,7 @@ export class WhatIf extends Part {
             .value=${live(String(to))} @input=${slide} @change=${() => this.#commit()} />
           <div class="row">
             <button @click=${pickAny}>Pick a point</button>
-            ${observed ? html`<button @click=${() => this.#commit({ observed: undefined })}>Let it go</button>` : nothing}
+            ${observed ? html`<button @click=${() => this.#commit({ observed: undefined })}>Clear the point</button>` : nothing}
           </div>
           <div class="panel" aria-live="polite">${this.problem || this.#explanation()}</div>
           <p class="hint">This assumes that ${report?.direction?.cause} causes ${report?.direction?.effect}${doubt}.</p>

@@ -44,7 +44,9 @@ impl Estimator for CauseEffectOptions {
         let pair = Pair::new(data, MAX_ROWS, seed)?;
         let flows = [0, 1].map(|cause| LocationScaleFlow::new(&pair, cause));
         let progress = Progress { step: 0, total: self.steps };
-        Ok(Box::new(CauseEffect { pair, flows, losses: Default::default(), progress }))
+        let mut fit = CauseEffect { pair, flows, losses: Default::default(), progress };
+        fit.record_losses();
+        Ok(Box::new(fit))
     }
 }
 
@@ -56,14 +58,20 @@ struct CauseEffect {
     progress: Progress,
 }
 
+impl CauseEffect {
+    fn record_losses(&mut self) {
+        for (flow, losses) in self.flows.iter().zip(&mut self.losses) {
+            losses.push(self.progress.step, Costs::of(flow).best() + self.pair.log_area(), None);
+        }
+    }
+}
+
 #[async_trait(?Send)]
 impl Fit for CauseEffect {
     async fn step(&mut self) -> Result<()> {
+        self.flows.iter_mut().for_each(LocationScaleFlow::step);
         self.progress.step += 1;
-        for (flow, losses) in self.flows.iter_mut().zip(&mut self.losses) {
-            flow.step();
-            losses.push(self.progress.step, Costs::of(flow).best() + self.pair.log_area(), None);
-        }
+        self.record_losses();
         Ok(())
     }
 

@@ -66,5 +66,5 @@ pub fn compare(pair: &Pair, flows: &[LocationScaleFlow; 2]) -> Comparison {
         loss: costs[cause].best() + pair.log_area(),
         residual_dependence: dependences[cause],
     };
-    Comparison { lean, strength: lean.abs(), models: (0..2).map(score).collect() }
+    Comparison { lean, strength: lean.abs(), models: (0..2).map(score).collect(), remark: None }
 }

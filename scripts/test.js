@@ -1,0 +1,31 @@
+// Everything that CI checks: formatting, lints, types, and the tests of the crate, package and page.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { installBrowser, installLinters, WASM_TARGET } from "./setup.js";
+import { npx, root, run } from "./shell.js";
+
+await import("./build.js");
+installLinters();
+await installBrowser();
+
+run("cargo", "fmt", "--check");
+npx("biome", "ci", "--error-on-warnings");
+npx("tsc");
+const strict = ["--", "--deny", "warnings"];
+run("cargo", "clippy", "--locked", "--all-targets", ...strict);
+run(
+  "cargo",
+  "clippy",
+  "--locked",
+  "--target",
+  WASM_TARGET,
+  "--no-default-features",
+  "--features",
+  "js",
+  ...strict,
+);
+run("cargo", "test", "--locked");
+
+const files = readdirSync(join(root, "tests"), { recursive: true, encoding: "utf8" });
+const tests = files.filter((file) => file.endsWith(".test.js")).map((file) => join("tests", file));
+run(process.execPath, "--test", "--test-concurrency=1", "--test-reporter=spec", ...tests);

@@ -1,0 +1,70 @@
+//! The `unmix` command.
+#![cfg(feature = "cli")]
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::{csv, cubic};
+
+/// What the command prints: to standard output if it succeeds, and to standard error if not.
+fn unmix(arguments: &[&str], input: &str) -> Result<String, String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_unmix"));
+    let mut child = command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+fn report(arguments: &[&str], input: &str) -> Value {
+    serde_json::from_str(&unmix(&[arguments, &["--json"]].concat(), input).unwrap()).unwrap()
+}
+
+#[test]
+fn fit_prints_a_verdict_and_answers() {
+    let printed = unmix(
+        &["fit", "cause-effect", "-", "--set", "dose=1", "--observed", "dose=0,response=.4"],
+        &csv(&cubic(500)),
+    )
+    .unwrap();
+    assert!(printed.starts_with("The data favour “dose causes response”."), "{printed}");
+    assert!(
+        printed.contains("With dose set to 1, response has median 1.") && printed.contains("would have had"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_link_replays_a_fit_when_given_its_table() {
+    let (table, fit) =
+        (csv(&cubic(200)), ["fit", "carefl", "-", "-o", "layers=1", "-o", "base=gaussian", "--seed", "5"]);
+    let link = unmix(&[&fit[..], &["--link"]].concat(), &table).unwrap();
+    assert!(unmix(&["run", link.trim()], "").unwrap_err().starts_with("error[table-needed]"));
+    let replay = report(&["run", link.trim(), "--table", "-"], &table);
+    assert_eq!(replay, report(&fit, &table));
+    assert_eq!(replay["method"]["layers"], 1);
+}
+
+#[test]
+fn run_takes_a_preset_or_an_experiment() {
+    let json = serde_json::to_string(&unmix::presets()[0].experiment).unwrap();
+    assert_eq!(report(&["run", "-"], &json), report(&["run", "cause-effect"], ""));
+    assert!(unmix(&["run", "missing.json"], "").unwrap_err().contains("cannot read missing.json"));
+}
+
+#[test]
+fn the_published_schemas_are_current() {
+    for name in ["experiment", "report"] {
+        let path = format!("{}/docs/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));
+        let is_current = unmix(&["schema", name], "").unwrap() == std::fs::read_to_string(&path).unwrap();
+        assert!(is_current, "update it with: cargo run -- schema {name} > {path}");
+    }
+}

@@ -15,7 +15,7 @@ const { build } = await import("vite");
  * @param {string} fileName
  * @param {"es" | "iife"} format
  */
-async function bundle(entry, outDir, fileName, format) {
+export async function bundle(entry, outDir, fileName, format) {
   const lib = { entry, formats: [format], name: "unmix", fileName: () => fileName };
   const options = { lib, outDir, emptyOutDir: outDir !== generated, target: "es2022" };
   await build({ root, configFile: false, logLevel: "warn", build: options });

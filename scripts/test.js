@@ -1,11 +1,12 @@
 // Everything that CI checks: formatting, lints, types, and the tests of the crate, package and page.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { installBrowser, installLinters, WASM_TARGET } from "./setup.js";
+import { installBrowser, installLinters, installPackages, WASM_TARGET } from "./setup.js";
 import { npx, root, run } from "./shell.js";
 
 await import("./build.js");
 installLinters();
+installPackages("bench/peers");
 await installBrowser();
 
 run("cargo", "fmt", "--check");

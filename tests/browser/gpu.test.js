@@ -9,7 +9,11 @@ after(() => Promise.all([browser.close(), server.close()]));
 
 // 333 rows leave partial tiles on both back ends.
 const small = (method) => ({ version: 1, seed: 4, data: { kind: "pair", rows: 333 }, method });
-const SHORT_RUNS = [small({ name: "carefl", epochs: 14 }), small({ name: "realnvp", layers: 3, steps: 40 })];
+const SHORT_RUNS = [
+  small({ name: "carefl", epochs: 14 }),
+  small({ name: "realnvp", layers: 3, steps: 40 }),
+  small({ name: "realnvp", layers: 2, width: 19, base: "gaussian", steps: 10 }),
+];
 const losses = (report) => report.evidence.models.map(({ loss }) => loss);
 
 function assertClose(actual, expected, tolerance, what) {
@@ -35,7 +39,7 @@ async function openPatched(patch) {
 const runIn = (page, experiment) => page.evaluate((experiment) => unmix.run(experiment), experiment);
 
 for (const experiment of SHORT_RUNS) {
-  test(`${experiment.method.name}: loss, gradients and training agree with the CPU`, async () => {
+  test(`${JSON.stringify(experiment.method)}: loss, gradients and training agree with the CPU`, async () => {
     const page = await openPackage(browser, server);
     const trace = (backend) =>
       page.evaluate(

@@ -1,6 +1,7 @@
 //! Finds an adapter, and keeps one device with the compiled shader for all runs.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -50,12 +51,15 @@ impl Adapter {
     }
 }
 
+/// The shader's entry points: `interpret`, then `update`.
+pub(super) type Pipelines = [wgpu::ComputePipeline; 2];
+
 pub struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub(super) layout: wgpu::BindGroupLayout,
-    pub(super) interpret: wgpu::ComputePipeline,
-    pub(super) update: wgpu::ComputePipeline,
+    /// By threads per workgroup.
+    pipelines: RefCell<BTreeMap<usize, Pipelines>>,
     failed: Arc<AtomicBool>,
 }
 
@@ -66,16 +70,24 @@ impl Gpu {
         device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
         device.on_uncaptured_error(Arc::new(move |_| on_error.store(true, Ordering::Relaxed)));
 
-        let layout = bind_group_layout(&device);
+        Self { layout: bind_group_layout(&device), device, queue, pipelines: RefCell::default(), failed }
+    }
+
+    pub(super) fn pipelines(&self, threads: usize) -> Pipelines {
+        self.pipelines.borrow_mut().entry(threads).or_insert_with(|| self.compile(threads)).clone()
+    }
+
+    fn compile(&self, threads: usize) -> Pipelines {
+        let device = &self.device;
         let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&layout)],
+            bind_group_layouts: &[Some(&self.layout)],
             ..Default::default()
         });
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
-            source: wgpu::ShaderSource::Wgsl(shader_source().into()),
+            source: wgpu::ShaderSource::Wgsl(shader_source(threads).into()),
         });
-        let [interpret, update] = ["interpret", "update"].map(|entry_point| {
+        ["interpret", "update"].map(|entry_point| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: None,
                 layout: Some(&pipeline_layout),
@@ -84,8 +96,7 @@ impl Gpu {
                 compilation_options: Default::default(),
                 cache: None,
             })
-        });
-        Self { device, queue, layout, interpret, update, failed }
+        })
     }
 
     /// Whether the device was lost or has reported an error.

@@ -8,7 +8,7 @@ use crate::compute::program::{Instruction, Program};
 use crate::compute::trace::Op;
 
 pub const TILE_ROWS: usize = 32;
-pub const THREADS: usize = 64;
+pub const UPDATE_THREADS: usize = 64;
 
 #[derive(Clone, Copy, Display, EnumIter)]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
@@ -29,10 +29,16 @@ enum Opcode {
     OuterTotal,
 }
 
-pub fn shader_source() -> String {
+/// Threads per workgroup. In a narrow program most instructions have work for only a few.
+pub fn threads_for(program: &Program) -> usize {
+    if program.widths.iter().all(|&width| width <= 16) { 16 } else { 128 }
+}
+
+pub fn shader_source(threads: usize) -> String {
     let opcodes: String = Opcode::iter().map(|code| format!("const {code} = {}u;\n", code as u32)).collect();
     format!(
-        "{opcodes}const TILE_ROWS = {TILE_ROWS}u; const THREADS = {THREADS}u;\n\
+        "{opcodes}const TILE_ROWS = {TILE_ROWS}u; const THREADS = {threads}u;\n\
+         const UPDATE_THREADS = {UPDATE_THREADS}u;\n\
          const MEAN_DECAY = {MEAN_DECAY}f; const SQUARE_DECAY = {SQUARE_DECAY}f;\n{}",
         include_str!("interpreter.wgsl")
     )

@@ -129,7 +129,7 @@ fn interpret(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
 }
 
 // Adds up the workgroups' totals and clears them; then records the loss or moves a parameter.
-@compute @workgroup_size(THREADS)
+@compute @workgroup_size(UPDATE_THREADS)
 fn update(@builtin(global_invocation_id) id: vec3u) {
     let count = job.parameters;
     if id.x > count || (id.x < count && job.learns == 0u) {

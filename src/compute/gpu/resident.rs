@@ -6,8 +6,8 @@ use bytemuck::{bytes_of, cast_slice};
 use ndarray::ArrayView2;
 use wgpu::BufferUsages as Usage;
 
-use super::device::Gpu;
-use super::encode::{Job, THREADS, TILE_ROWS, encode};
+use super::device::{Gpu, Pipelines};
+use super::encode::{Job, TILE_ROWS, UPDATE_THREADS, encode, threads_for};
 use crate::compute::adam::{State, Update};
 use crate::compute::program::Objective;
 
@@ -43,6 +43,7 @@ impl Drop for Buffer {
 pub struct Resident {
     /// The sizes that all batches share, with the most workgroups that the scratch memory holds.
     template: Job,
+    pipelines: Pipelines,
     code: Buffer,
     data: Buffer,
     state: Buffer,
@@ -73,6 +74,7 @@ impl Resident {
                 parameters: objective.parameter_count as u32,
                 ..Job::default()
             },
+            pipelines: gpu.pipelines(threads_for(&objective.program)),
             code: Buffer::holding(&gpu, cast_slice(&encode(&objective.program)), Usage::STORAGE),
             data: Buffer::holding(&gpu, cast_slice(&cells), Usage::STORAGE),
             state: Buffer::holding(&gpu, cast_slice(&state.0), Usage::STORAGE | Usage::COPY_SRC),
@@ -104,12 +106,13 @@ impl Resident {
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
+        let [interpret, update] = &self.pipelines;
         for job in &jobs {
             pass.set_bind_group(0, &bindings, &[job.index * JOB_STRIDE as u32]);
-            pass.set_pipeline(&gpu.interpret);
+            pass.set_pipeline(interpret);
             pass.dispatch_workgroups(job.groups, 1, 1);
-            pass.set_pipeline(&gpu.update);
-            pass.dispatch_workgroups((job.parameters + 1).div_ceil(THREADS as u32), 1, 1);
+            pass.set_pipeline(update);
+            pass.dispatch_workgroups((job.parameters + 1).div_ceil(UPDATE_THREADS as u32), 1, 1);
         }
         drop(pass);
 

@@ -1,0 +1,40 @@
+// The benchmarks behind docs/performance.md. Name some of steps, page and fits to run only those.
+import { cpSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { installPackages } from "./setup.js";
+import { root, run } from "./shell.js";
+
+const { bundle } = await import("./build.js");
+const { launch, serve } = await import("./browser.js");
+const wanted = (/** @type {string} */ name) => process.argv.length === 2 || process.argv.includes(name);
+const browser = await launch();
+console.log(`${cpus()[0]?.model}, Chromium ${browser.version()}, Node ${process.version}`);
+
+if (wanted("steps")) {
+  installPackages("bench/peers");
+  await bundle("bench/peers/steps.ts", "target/bench", "steps.js", "es");
+  const simd = "tfjs-backend-wasm-simd.wasm";
+  cpSync(
+    join(root, "bench/peers/node_modules/@tensorflow/tfjs-backend-wasm/dist", simd),
+    join(root, "target/bench", simd),
+  );
+  const server = await serve("target/bench");
+  const page = await browser.newPage();
+  await page.goto(`${server.origin}/blank`);
+  console.table(
+    await page.evaluate(`import("${server.base}steps.js").then((bench) => bench.compareSteps())`),
+  );
+  await page.close();
+  server.close();
+}
+if (wanted("page")) {
+  const server = await serve();
+  console.table(await (await import("../bench/page.js")).timePage(browser, server.site));
+  server.close();
+}
+await browser.close();
+if (wanted("fits")) {
+  run("cargo", "build", "--locked", "--release", "--target-dir", "target");
+  console.table(await (await import("../bench/fits.js")).timeFits(join(root, "target/release/unmix")));
+}

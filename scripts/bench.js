@@ -1,4 +1,4 @@
-// The benchmarks behind docs/performance.md. Name some of steps, page and fits to run only those.
+// The benchmarks behind the figures in docs/. Name some of steps, page, fits and pairs to run only those.
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -37,4 +37,9 @@ await browser.close();
 if (wanted("fits")) {
   run("cargo", "build", "--locked", "--release", "--target-dir", "target");
   console.table(await (await import("../bench/fits.js")).timeFits(join(root, "target/release/unmix")));
+}
+if (wanted("pairs")) {
+  const { compareStacks, scorePairs } = await import("../bench/pairs.js");
+  console.table(await scorePairs());
+  console.table(await compareStacks());
 }

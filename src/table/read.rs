@@ -51,6 +51,9 @@ pub fn read(bytes: &[u8], label_column: Option<&str>) -> Result<Table> {
         }
     }
 
+    if table.columns[0].values.is_empty() {
+        return Err(Error::InvalidTable("it has no rows of data".into()));
+    }
     tidy_unnamed_columns(&mut table);
     if is_malformed {
         let message = "The file is not UTF-8, so some characters show as \u{fffd}. Save it as CSV (UTF-8) to keep them.";

@@ -2,17 +2,29 @@ import { type Plot, type PlotOptions, plot } from "@observablehq/plot";
 import { html, type TemplateResult } from "lit";
 
 /** Describes a plot. It is called only when the plot is about to be drawn. */
-export type Recipe = () => PlotOptions;
+export type Recipe = () => PlotOptions | Promise<PlotOptions>;
 
 const waiting = new Set<FigureElement>();
+let isDrawing = false;
+
+/** Lets the browser paint and handle input. Unlike a timer's, a message's delay is never padded. */
+export function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(0);
+  return new Promise((resume) => (port1.onmessage = resume)).finally(() => port1.close());
+}
 
 /** Draws one figure per task, and only in its latest state, so that the page never blocks. */
 async function drawWaiting(): Promise<void> {
+  if (isDrawing) return;
+  isDrawing = true;
   for (const figure of waiting) {
-    await new Promise((resume) => setTimeout(resume));
-    figure.draw();
+    await nextTask();
     waiting.delete(figure);
+    // One bad figure must not hold up the queue.
+    await figure.draw().catch(reportError);
   }
+  isDrawing = false;
 }
 
 /** A plot that fills its box. */
@@ -39,23 +51,17 @@ export class FigureElement extends HTMLElement {
     this.#observer.disconnect();
   }
 
-  draw(): void {
+  async draw(): Promise<void> {
     if (!this.#recipe || !this.#size?.width || !this.isConnected) return;
-    try {
-      const svg = plot({ ...this.#recipe(), width: this.#size.width, height: this.#size.height });
-      svg.setAttribute("aria-hidden", "true");
-      this.replaceChildren(svg);
-      this.drawn = svg;
-    } catch (error) {
-      // One bad figure must not hold up the queue.
-      reportError(error);
-    }
+    const svg = plot({ ...(await this.#recipe()), width: this.#size.width, height: this.#size.height });
+    svg.setAttribute("aria-hidden", "true");
+    this.replaceChildren(svg);
+    this.drawn = svg;
   }
 
   #request(): void {
-    const isIdle = waiting.size === 0;
     waiting.add(this);
-    if (isIdle) void drawWaiting();
+    void drawWaiting();
   }
 }
 

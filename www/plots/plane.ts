@@ -8,8 +8,6 @@ export interface Axis {
   domain: Range;
 }
 
-const SVG = "http://www.w3.org/2000/svg";
-
 /** A framed plot of two quantities. */
 export function plane(x: Axis, y: Axis, marks: Markish[]): PlotOptions {
   const digits = ({ domain }: Axis) =>
@@ -28,7 +26,7 @@ export function plane(x: Axis, y: Axis, marks: Markish[]): PlotOptions {
     marginTop: 6,
     marginRight: 8,
     marginBottom: 34,
-    marginLeft: 18 + 6 * Math.max(5, digits(y)),
+    marginLeft: 20 + 7 * Math.max(4, digits(y)),
     x: scale(x, 14 * Math.max(4, digits(x))),
     y: scale(y, 36),
     clip: "frame",
@@ -67,17 +65,26 @@ export function cloud(
       const stroke = typeof color === "string" ? color : color(index);
       if (isInside) paths.set(stroke, `${paths.get(stroke) ?? ""}M${left.toFixed(1)} ${top.toFixed(1)}h0`);
     }
-    const group = document.createElementNS(SVG, "g");
-    Object.assign(group.style, {
-      strokeLinecap: "round",
-      strokeOpacity: opacity,
-      strokeWidth: xs.length > 300 ? 2.6 : 4,
-    });
-    for (const [stroke, dots] of paths) {
-      const path = group.appendChild(document.createElementNS(SVG, "path"));
-      path.setAttribute("d", dots);
-      path.style.stroke = stroke;
-    }
-    return group;
+    const style = {
+      "stroke-linecap": "round",
+      "stroke-opacity": opacity,
+      "stroke-width": xs.length > 300 ? 2.6 : 4,
+    };
+    return svgElement(
+      "g",
+      style,
+      [...paths].map(([stroke, d]) => svgElement("path", { stroke, d })),
+    );
   };
+}
+
+export function svgElement(
+  name: string,
+  attributes: Record<string, string | number>,
+  children: SVGElement[] = [],
+): SVGElement {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
+  element.append(...children);
+  return element;
 }

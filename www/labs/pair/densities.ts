@@ -1,6 +1,6 @@
-import { contour, identity as itself } from "@observablehq/plot";
 import { html, nothing, type TemplateResult } from "lit";
 import type { ModelView, PairView } from "../../generated/unmix.js";
+import { shading } from "../../plots/contours.js";
 import { figure } from "../../plots/figure.js";
 import { cloud, plane } from "../../plots/plane.js";
 import { axis, identity } from "./models.js";
@@ -12,15 +12,8 @@ export function densityFigures(view: PairView, model: ModelView): TemplateResult
   const { label, color } = identity(view, model);
   const [x, y] = [axis(view, 0), axis(view, 1)];
 
-  const learned = () => {
-    const [[x1, x2], [y1, y2]] = view.frame;
-    const grid = { width: density.side, height: density.side, x1, x2, y1, y2, value: itself };
-    const shading = { fill: color, fillOpacity: 0.2, stroke: color, strokeWidth: 0.6 };
-    return plane(x, y, [
-      contour(density.grid, { ...grid, ...shading, thresholds: [...density.levels] }),
-      cloud(...view.points, { opacity: 0.3 }),
-    ]);
-  };
+  const learned = async () =>
+    plane(x, y, [await shading(density, color), cloud(...view.points, { opacity: 0.3 })]);
   const samples = () => plane(x, y, [cloud(...density.samples, { color, opacity: 0.7 })]);
   return html`
     ${figure(learned, { caption: "Learned density, over the data.", description: `The density of the ${label} stack.`, height: 200 })}

@@ -69,6 +69,18 @@ pub enum Error {
     )]
     ConstantColumn { column: String, value: f64, rows: usize },
 
+    #[error("The graph cannot be used: {0}.")]
+    InvalidGraph(String),
+
+    #[error("The graph has the cycle {cycle}. Remove one of these edges.")]
+    CyclicGraph { cycle: String },
+
+    #[error("Environment \"{environment}\" intervenes on \"{target}\", and the latents are {latents}.")]
+    UnknownTarget { environment: String, target: String, latents: String },
+
+    #[error("The design does not match the data: {0}.")]
+    DesignMismatch(String),
+
     #[error("The question cannot be answered: {0}.")]
     InvalidQuery(String),
 

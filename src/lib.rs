@@ -22,6 +22,7 @@ mod digest;
 mod error;
 pub mod experiment;
 pub mod flows;
+pub mod graph;
 pub mod methods;
 mod notice;
 mod numbers;

@@ -1,11 +1,12 @@
 //! The exports behind the npm package. Settings arrive as JSON, and a table's cells beside them.
 
-use js_sys::{Float64Array, Reflect};
+use js_sys::{Float64Array, Reflect, Uint8Array};
 use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use crate::experiment::{Data, Experiment, Link, LinkOptions};
+use crate::methods::Share;
 use crate::{Error, random, table, tagged};
 
 type JsResult<T = JsValue> = Result<T, JsValue>;
@@ -77,6 +78,23 @@ impl Run {
     #[wasm_bindgen(unchecked_return_type = "Placement")]
     pub fn placement(&self) -> JsResult {
         to_js(self.0.placement())
+    }
+
+    pub fn parts(&self) -> u32 {
+        self.0.parts()
+    }
+
+    pub fn divide(&mut self, index: u32, count: u32) {
+        self.0.divide(Share { index, count });
+    }
+
+    pub fn handover(&self) -> Option<Vec<u8>> {
+        self.0.handover()
+    }
+
+    #[wasm_bindgen(js_name = takeOver)]
+    pub fn take_over(&mut self, handovers: Vec<Uint8Array>) {
+        self.0.take_over(&handovers.iter().map(Uint8Array::to_vec).collect::<Vec<_>>());
     }
 
     #[wasm_bindgen(unchecked_return_type = "View")]

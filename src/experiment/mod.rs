@@ -19,8 +19,7 @@ use tsify::Tsify;
 
 use crate::compute::BackendChoice;
 use crate::error::{Error, Result, check_range};
-use crate::methods::Method;
-use crate::methods::pair::Query;
+use crate::methods::{Method, Query};
 use crate::tagged;
 
 /// The version of the experiment format, which links share.

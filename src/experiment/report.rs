@@ -5,8 +5,8 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::compute::Placement;
-use crate::methods::pair::{Answer, Direction};
-use crate::methods::{Findings, Method};
+use crate::methods::pair::Direction;
+use crate::methods::{Answer, Findings, Method};
 use crate::simulate::Truth;
 
 /// The result of an experiment. It holds no timings.

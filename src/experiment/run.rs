@@ -7,8 +7,7 @@ use super::{Experiment, RELEASE, Report, Score};
 use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::methods::pair::{Answer, Query};
-use crate::methods::{Findings, Fit, Method, Progress, View};
+use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View};
 use crate::notice::{Notice, NoticeCode};
 use crate::simulate::Truth;
 
@@ -61,7 +60,7 @@ impl Run {
         experiment.validate()?;
         let Loaded { dataset, truth, mut notices } = experiment.data.load(experiment.seed)?;
         let mut fit = experiment.method.start(&dataset, experiment.seed)?;
-        experiment.queries.iter().try_for_each(|query| query.check_names(&dataset.names))?;
+        experiment.queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
         let placement = place(experiment.backend, fit.trainers()).await?;
         if experiment.backend == BackendChoice::Gpu && placement.kind == Backend::Cpu {
             let message =
@@ -105,6 +104,28 @@ impl Run {
         &self.placement
     }
 
+    /// How many copies of this run could share its work. On a GPU, one is enough.
+    pub fn parts(&self) -> u32 {
+        if self.placement.kind == Backend::Gpu { 1 } else { self.fit.parts() }
+    }
+
+    /// Makes this run one of several copies, before its first step. Each then steps until it has a
+    /// [`Run::handover`], after which all of them [`Run::take_over`] and go on. Any can report.
+    pub fn divide(&mut self, share: Share) {
+        self.fit.divide(share);
+    }
+
+    /// This copy's results, if it can go no further without the others'.
+    pub fn handover(&self) -> Option<Vec<u8>> {
+        self.fit.handover()
+    }
+
+    /// Takes every copy's handover, its own included.
+    pub fn take_over(&mut self, handovers: &[Vec<u8>]) {
+        self.findings.take();
+        self.fit.take_over(handovers);
+    }
+
     /// A snapshot for drawing.
     pub fn view(&self) -> View {
         self.fit.view()
@@ -117,6 +138,7 @@ impl Run {
     /// [`Error::InvalidQuery`] for an unknown variable or an absurd value.
     pub fn ask(&self, query: &Query) -> Result<Answer> {
         self.check_health()?;
+        query.check_names(self.fit.settable())?;
         self.fit.answer(self.findings(), query)
     }
 

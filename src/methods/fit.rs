@@ -1,14 +1,18 @@
 //! The shape that every fit has: it advances in short steps, and can be looked at in between.
 
 use async_trait::async_trait;
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::pair::{Answer, Direction, PairEvidence, PairView, Query};
+use super::cauca::{ComponentsFindings, ComponentsView, LatentModel};
+use super::pair::{Direction, PairEvidence, PairView};
+use super::{Answer, Query};
 use crate::compute::Trainer;
 use crate::error::Result;
 use crate::notice::Notice;
+use crate::numbers::Numbers;
 
 #[async_trait(?Send)]
 pub trait Fit {
@@ -23,6 +27,9 @@ pub trait Fit {
     /// The conclusions from the fit as it stands.
     fn findings(&self) -> Findings;
 
+    /// The names that a what-if question may set.
+    fn settable(&self) -> &[String];
+
     /// Answers a what-if question on the assumption that `findings` are right.
     fn answer(&self, findings: &Findings, query: &Query) -> Result<Answer>;
 
@@ -30,6 +37,34 @@ pub trait Fit {
     fn trainers(&mut self) -> Vec<&mut Trainer> {
         Vec::new()
     }
+
+    /// The unmixing as it stands, if this method learns one.
+    fn latent_model(&self) -> Option<&dyn LatentModel> {
+        None
+    }
+
+    /// The restarts or other parts that copies of this fit could work on at once.
+    fn parts(&self) -> u32 {
+        1
+    }
+
+    /// Before the first step, tells this copy which parts are its own.
+    fn divide(&mut self, _share: Share) {}
+
+    /// This copy's results, if it can go no further without the others'.
+    fn handover(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Takes every copy's [`Fit::handover`], its own included.
+    fn take_over(&mut self, _handovers: &[Vec<u8>]) {}
+}
+
+/// One of `count` copies of a run. The result does not depend on `count`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Share {
+    pub index: u32,
+    pub count: u32,
 }
 
 /// How far a fit has come, in optimiser steps. The total falls if it converges early.
@@ -51,6 +86,7 @@ impl Progress {
 #[non_exhaustive]
 pub enum View {
     Pair(PairView),
+    Components(ComponentsView),
 }
 
 /// The part of a report that comes from the method.
@@ -69,6 +105,13 @@ pub struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub evidence: Option<PairEvidence>,
+    /// Each latent's value in every fitted row, in the input's order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional, type = "Record<string, Numbers>")]
+    pub latents: Option<IndexMap<String, Numbers>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub components: Option<ComponentsFindings>,
     /// Dropped rows and columns, misfit, and anything else to know before trusting the result.
     pub notices: Vec<Notice>,
 }
@@ -76,6 +119,9 @@ pub struct Findings {
 impl Findings {
     /// The numbers that identify this result.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = f64> {
-        [self.rows.into()].into_iter().chain(self.evidence.iter().flat_map(PairEvidence::numbers))
+        let evidence = self.evidence.iter().flat_map(PairEvidence::numbers);
+        let latents =
+            self.latents.iter().flat_map(IndexMap::values).flat_map(|values| values.iter().copied());
+        [self.rows.into()].into_iter().chain(evidence).chain(latents)
     }
 }

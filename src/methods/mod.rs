@@ -1,9 +1,14 @@
 //! The estimators. Each takes data and options, and never the truth.
 
+pub mod cauca;
 mod fit;
+mod losses;
 pub mod pair;
+mod query;
 
-pub use fit::{Findings, Fit, Progress, View};
+pub use fit::{Findings, Fit, Progress, Share, View};
+pub use losses::LossCurve;
+pub use query::{Answer, Query};
 
 use crate::error::Result;
 use crate::table::Dataset;
@@ -39,6 +44,8 @@ methods! {
     "carefl" => Carefl(pair::CareflOptions),
     /// Three RealNVP stacks: one per direction, and one that alternates.
     "realnvp" => RealNvp(pair::RealNvpOptions),
+    /// Causal component analysis: latents from a nonlinear mixture, given their graph and interventions.
+    "cauca" => Cauca(cauca::CaucaOptions),
 }
 
 impl Method {

@@ -6,7 +6,7 @@ mod read;
 mod select;
 
 pub use read::{check_size, read};
-pub use select::{ColumnRef, Dataset, Environment};
+pub use select::{ColumnRef, Dataset, Environment, Environments};
 
 use serde::Serialize;
 use tsify::Tsify;

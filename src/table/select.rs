@@ -1,11 +1,13 @@
 //! Picks the columns and rows of a table that a method will see.
 
+use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{Column, Table};
 use crate::error::{Error, Result, quoted_list};
+use crate::graph::Design;
 use crate::notice::{Notice, NoticeCode};
 
 /// A column's name, or its position from 0.
@@ -40,8 +42,34 @@ pub struct Dataset {
     pub columns: Vec<Vec<f64>>,
     /// The table's columns that hold no numbers, for messages.
     pub text_columns: Vec<String>,
-    /// For each row, whether it is observational. Absent without an environment column.
-    pub observational: Option<Vec<bool>>,
+    /// Absent without an environment column.
+    pub environments: Option<Environments>,
+    /// What a generator tells the experimenter about how it made the environments.
+    pub design: Option<Design>,
+}
+
+/// Under which conditions each row was recorded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Environments {
+    /// The observational label, then the others that occur, sorted as text.
+    pub labels: Vec<String>,
+    /// Each row's position in `labels`.
+    pub of_row: Vec<u32>,
+}
+
+impl Environments {
+    pub fn new(observational: &str, rows: impl Iterator<Item = String>) -> Self {
+        let mut labels = IndexSet::from([observational.to_owned()]);
+        let first_seen: Vec<usize> = rows.map(|label| labels.insert_full(label).0).collect();
+        let mut sorted = labels.clone();
+        sorted.sort_by_cached_key(|label| (label != observational, label.clone()));
+        let positions: Vec<u32> =
+            labels.iter().filter_map(|label| sorted.get_index_of(label)).map(|at| at as u32).collect();
+        Self {
+            labels: sorted.into_iter().collect(),
+            of_row: first_seen.into_iter().map(|at| positions[at]).collect(),
+        }
+    }
 }
 
 impl Dataset {
@@ -83,13 +111,14 @@ impl Table {
                 .map(|column| complete.iter().map(|&row| column.values[row]).collect())
                 .collect(),
             text_columns: names(&text),
-            observational: labels.zip(environment).map(|(labels, environment)| {
-                complete.iter().map(|&row| labels.has_label(row, &environment.observational)).collect()
+            environments: labels.zip(environment).map(|(labels, environment)| {
+                Environments::new(&environment.observational, complete.iter().map(|&row| labels.label(row)))
             }),
+            design: None,
         };
-        if let (Some(environment), Some(rows)) = (environment, &dataset.observational)
-            && !rows.is_empty()
-            && !rows.contains(&true)
+        if let (Some(environment), Some(Environments { of_row, .. })) = (environment, &dataset.environments)
+            && !of_row.is_empty()
+            && !of_row.contains(&0)
         {
             let Environment { column, observational: label } = environment.clone();
             return Err(Error::UnknownEnvironment { column, label });
@@ -133,11 +162,11 @@ impl Table {
 }
 
 impl Column {
-    fn has_label(&self, row: usize, label: &str) -> bool {
+    fn label(&self, row: usize) -> String {
         match &self.labels {
-            Some(labels) => labels[row] == label,
+            Some(labels) => labels[row].clone(),
             // Adding zero turns −0 into 0.
-            None => (self.values[row] + 0.0).to_string() == label,
+            None => (self.values[row] + 0.0).to_string(),
         }
     }
 }

@@ -4,6 +4,7 @@ use pollster::block_on;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use unmix::experiment::Outcome;
+use unmix::methods::Answer;
 use unmix::{NoticeCode, Report, Run};
 
 use crate::{cubic, experiment, fit, seeded};
@@ -110,7 +111,7 @@ fn interventions_and_counterfactuals_follow_the_true_equation() {
         let queries = json!([{ "set": "x", "to": 1, "observed": observed }, { "set": "y", "to": 900, "observed": observed }]);
         experiment.queries = serde_json::from_value(queries).unwrap();
         let answers = unmix::run(&experiment).unwrap().answers;
-        let (cause_set, effect_set) = (&answers[0], &answers[1]);
+        let [Answer::Pair(cause_set), Answer::Pair(effect_set)] = &answers[..] else { panic!("two answers") };
 
         // y = 1 + ½ + e, and a Laplace of scale ½ has its 95% point at 1.15.
         for (index, truth) in [(0, 0.35), (2, 1.5), (4, 2.65)] {

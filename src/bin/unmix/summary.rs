@@ -1,7 +1,8 @@
 //! Reports as text for a terminal.
 
 use unmix::compute::Backend;
-use unmix::methods::pair::{Answer, PairEvidence, Query};
+use unmix::methods::pair::{PairAnswer, PairEvidence};
+use unmix::methods::{Answer, Query};
 use unmix::{Experiment, Report};
 
 pub fn of(experiment: &Experiment, report: &Report) -> String {
@@ -55,6 +56,13 @@ fn evidence_lines(evidence: &PairEvidence, variables: &[String]) -> Vec<String> 
 }
 
 fn answer_lines(query: &Query, answer: &Answer) -> Vec<String> {
+    match answer {
+        Answer::Pair(answer) => pair_answer_lines(query, answer),
+        Answer::Latent(_) => Vec::new(),
+    }
+}
+
+fn pair_answer_lines(query: &Query, answer: &PairAnswer) -> Vec<String> {
     let [low, median, high] = [0, 2, 4].map(|index| significant(answer.quantiles[index]));
     let change = if answer.responds { "has" } else { "is unchanged, with" };
     let (set, to, other) = (&query.set, query.to, &answer.variable);

@@ -15,7 +15,7 @@ mod view;
 
 pub use carefl::CareflOptions;
 pub use cause_effect::CauseEffectOptions;
-pub use query::{Answer, Query};
+pub use query::PairAnswer;
 pub use realnvp::RealNvpOptions;
 pub use verdict::{Direction, ModelScore, PairEvidence};
-pub use view::{DensityView, EquationView, LossCurve, ModelView, PairView};
+pub use view::{DensityView, EquationView, ModelView, PairView};

@@ -1,36 +1,21 @@
 //! What-if questions: interventions and counterfactuals.
 
-use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tsify::Tsify;
 
 use super::equation::{BAND_SHARES, Equation, Noise};
 use super::sample::Pair;
-use crate::error::{Error, Result, quoted_list};
+use crate::error::{Error, Result};
+use crate::methods::Query;
 use crate::numbers::Numbers;
 use crate::stats::Sorted;
 
 const DENSITY_POINTS: usize = 80;
 
-/// What would the other variable do if this one were set to a value?
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
-#[serde(deny_unknown_fields)]
-pub struct Query {
-    /// The variable to set.
-    pub set: String,
-    /// Its new value, in the user's units.
-    pub to: f64,
-    /// One observed point, by variable name. With it, the answer also says where that very point
-    /// would have been.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[tsify(type = "Record<string, number>", optional)]
-    pub observed: Option<IndexMap<String, f64>>,
-}
-
 /// The reply to a [`Query`], in the user's units. It assumes the report's `direction`.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
-pub struct Answer {
+pub struct PairAnswer {
     /// The variable that was not set. The rest describes it.
     pub variable: String,
     /// False when the effect was set, which leaves its cause as it was.
@@ -48,30 +33,7 @@ pub struct Answer {
     pub counterfactual: Option<f64>,
 }
 
-impl Query {
-    /// Checks that it speaks of these variables, so that a typo need not wait for the fit.
-    pub(crate) fn check_names(&self, variables: &[String]) -> Result<()> {
-        let list = || quoted_list(variables);
-        if !variables.contains(&self.set) {
-            return Err(Error::InvalidQuery(format!(
-                "it sets \"{}\", and the variables are {}",
-                self.set,
-                list()
-            )));
-        }
-        if self.observed.as_ref().is_some_and(|point| variables.iter().any(|name| !point.contains_key(name)))
-        {
-            return Err(Error::InvalidQuery(format!(
-                "the observed point needs a value for each of {}",
-                list()
-            )));
-        }
-        Ok(())
-    }
-}
-
-pub fn answer(pair: &Pair, equation: &dyn Equation, query: &Query) -> Result<Answer> {
-    query.check_names(&pair.names)?;
+pub fn answer(pair: &Pair, equation: &dyn Equation, query: &Query) -> Result<PairAnswer> {
     let set = usize::from(query.set == pair.names[1]);
     let other = 1 - set;
     let responds = set == equation.cause();
@@ -101,7 +63,7 @@ pub fn answer(pair: &Pair, equation: &dyn Equation, query: &Query) -> Result<Ans
     let edge = |index: usize| (low + high) / 2.0 + (index as f64 - DENSITY_POINTS as f64 / 2.0) * width;
     let shares: Vec<f64> = (0..=DENSITY_POINTS).map(|index| noise.cdf(edge(index))).collect();
     let beyond = |side: fn(&f64, &f64) -> bool| pair.raw[set].iter().all(|value| side(&query.to, value));
-    Ok(Answer {
+    Ok(PairAnswer {
         variable: pair.names[other].clone(),
         responds,
         extrapolated: beyond(f64::lt) || beyond(f64::gt),

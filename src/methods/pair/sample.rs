@@ -91,7 +91,8 @@ fn two_names(data: &Dataset) -> Result<[String; 2]> {
 }
 
 fn choose_rows(data: &Dataset, max_rows: usize, seed: u32, notices: &mut Vec<Notice>) -> Result<Vec<usize>> {
-    let is_observational = |&row: &usize| data.observational.as_ref().is_none_or(|rows| rows[row]);
+    let is_observational =
+        |&row: &usize| data.environments.as_ref().is_none_or(|environments| environments.of_row[row] == 0);
     let rows: Vec<usize> = (0..data.rows()).filter(is_observational).collect();
     if rows.len() < data.rows() {
         let message =

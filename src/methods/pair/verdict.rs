@@ -107,6 +107,7 @@ impl Comparison {
             direction: Some(Direction { cause: from.clone(), effect: to.clone(), decided }),
             evidence: Some(PairEvidence { strength, likelihood_ratio, models: self.models }),
             notices,
+            ..Findings::default()
         }
     }
 }

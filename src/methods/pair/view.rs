@@ -5,6 +5,7 @@ use tsify::Tsify;
 
 use super::equation::{BAND_SHARES, Equation};
 use super::sample::Pair;
+use crate::methods::LossCurve;
 use crate::numbers::Numbers;
 use crate::stats::Sorted;
 
@@ -34,15 +35,6 @@ pub struct ModelView {
     pub equation: Option<EquationView>,
     #[tsify(optional)]
     pub density: Option<DensityView>,
-}
-
-/// Mean negative log-likelihoods in nats per row, by optimiser step.
-#[derive(Clone, Debug, Default, Serialize, Tsify)]
-pub struct LossCurve {
-    pub steps: Numbers,
-    pub training: Numbers,
-    /// Empty if no rows are held out.
-    pub validation: Numbers,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -96,14 +88,6 @@ impl PairView {
         let residuals =
             Numbers(equation.residuals(shown(&pair.standard[cause]), shown(&pair.standard[effect])));
         EquationView { causes, bands, residuals }
-    }
-}
-
-impl LossCurve {
-    pub fn push(&mut self, step: u32, training: f64, validation: Option<f64>) {
-        self.steps.0.push(step.into());
-        self.training.0.push(training);
-        self.validation.0.extend(validation);
     }
 }
 

@@ -11,12 +11,12 @@ use tsify::Tsify;
 
 use self::flow::LocationScaleFlow;
 use self::weigh::Costs;
-use super::query::{self, Answer, Query};
+use super::query;
 use super::sample::Pair;
 use super::verdict::guessed_cause;
-use super::view::{LossCurve, ModelView, PairView};
+use super::view::{ModelView, PairView};
 use crate::error::{Result, check_range};
-use crate::methods::{Estimator, Findings, Fit, Progress, View};
+use crate::methods::{Answer, Estimator, Findings, Fit, LossCurve, Progress, Query, View};
 use crate::table::Dataset;
 
 /// The rule for "undecided" is calibrated up to this many rows.
@@ -61,7 +61,7 @@ struct CauseEffect {
 impl CauseEffect {
     fn record_losses(&mut self) {
         for (flow, losses) in self.flows.iter().zip(&mut self.losses) {
-            losses.push(self.progress.step, Costs::of(flow).best() + self.pair.log_area(), None);
+            losses.push(self.progress.step, Some(Costs::of(flow).best() + self.pair.log_area()), None);
         }
     }
 }
@@ -94,7 +94,11 @@ impl Fit for CauseEffect {
         weigh::compare(&self.pair, &self.flows).conclude(&self.pair)
     }
 
+    fn settable(&self) -> &[String] {
+        &self.pair.names
+    }
+
     fn answer(&self, findings: &Findings, query: &Query) -> Result<Answer> {
-        query::answer(&self.pair, &self.flows[guessed_cause(findings)], query)
+        query::answer(&self.pair, &self.flows[guessed_cause(findings)], query).map(Answer::Pair)
     }
 }

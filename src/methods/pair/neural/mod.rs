@@ -10,14 +10,14 @@ use ndarray::{ArcArray2, Array2};
 
 pub use self::schedule::Duration;
 use self::stack::Stack;
-use super::query::{self, Answer, Query};
+use super::query;
 use super::sample::Pair;
 use super::verdict::guessed_cause;
 use super::view::{ModelView, PairView};
 use crate::compute::{Backend, Trainer};
 use crate::error::{Result, check_range};
 use crate::flows::{Architecture, Order};
-use crate::methods::{Findings, Fit, Progress, View};
+use crate::methods::{Answer, Findings, Fit, Progress, Query, View};
 use crate::table::Dataset;
 
 const MAX_ROWS: usize = 10_000;
@@ -108,9 +108,13 @@ impl Fit for NeuralFit {
         compare::compare(&self.pair, &self.stacks, self.points.view()).conclude(&self.pair)
     }
 
+    fn settable(&self) -> &[String] {
+        &self.pair.names
+    }
+
     fn answer(&self, findings: &Findings, query: &Query) -> Result<Answer> {
         let cause = guessed_cause(findings);
-        query::answer(&self.pair, &self.stacks[cause].equation(cause), query)
+        query::answer(&self.pair, &self.stacks[cause].equation(cause), query).map(Answer::Pair)
     }
 
     fn trainers(&mut self) -> Vec<&mut Trainer> {

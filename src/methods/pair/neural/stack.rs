@@ -10,10 +10,9 @@ use super::schedule::Schedule;
 use crate::compute::{Batch, Trainer};
 use crate::error::{Error, Result};
 use crate::flows::{Order, PairFlow};
-use crate::methods::Progress;
 use crate::methods::pair::equation::{Equation, Noise};
 use crate::methods::pair::sample::Pair;
-use crate::methods::pair::view::LossCurve;
+use crate::methods::{LossCurve, Progress};
 use crate::random::{Purpose, Stream, stream};
 use crate::stats::mean;
 
@@ -83,7 +82,7 @@ impl Stack {
             return Err(Error::Diverged { step: self.step, learning_rate: self.learning_rate });
         }
         if let Some(validation) = validation {
-            self.losses.push(self.step, training + self.log_area, Some(validation + self.log_area));
+            self.losses.push(self.step, Some(training + self.log_area), Some(validation + self.log_area));
             self.schedule.end_round(self.step, &std::mem::take(&mut self.round_losses));
         }
         Ok(count)

@@ -1,0 +1,10 @@
+//! Causal component analysis (Liang et al., 2023): recovers latent causal variables from a
+//! nonlinear mixture, given their graph and what each environment intervened on.
+
+mod model;
+mod options;
+mod view;
+
+pub use model::LatentModel;
+pub use options::{Baseline, CaucaOptions, Encoder, Mechanisms, PublishedSize};
+pub use view::{ComponentsFindings, ComponentsView, LatentAnswer, MechanismSummary, Restart};

@@ -1,0 +1,55 @@
+//! What-if questions for a fitted model.
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::cauca::LatentAnswer;
+use super::pair::PairAnswer;
+use crate::error::{Error, Result, quoted_list};
+
+/// What would the other variables do if this one were set to a value?
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
+#[serde(deny_unknown_fields)]
+pub struct Query {
+    /// The variable or latent to set.
+    pub set: String,
+    /// Its new value.
+    pub to: f64,
+    /// One observed point, by variable name. With it, a pair method also says where that very point
+    /// would have been.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Record<string, number>", optional)]
+    pub observed: Option<IndexMap<String, f64>>,
+}
+
+/// The reply to a [`Query`].
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Answer {
+    Pair(PairAnswer),
+    Latent(LatentAnswer),
+}
+
+impl Query {
+    /// Checks that it speaks of these variables, so that a typo need not wait for the fit.
+    pub(crate) fn check_names(&self, variables: &[String]) -> Result<()> {
+        let list = || quoted_list(variables);
+        if !variables.contains(&self.set) {
+            return Err(Error::InvalidQuery(format!(
+                "it sets \"{}\", and the variables are {}",
+                self.set,
+                list()
+            )));
+        }
+        if self.observed.as_ref().is_some_and(|point| variables.iter().any(|name| !point.contains_key(name)))
+        {
+            return Err(Error::InvalidQuery(format!(
+                "the observed point needs a value for each of {}",
+                list()
+            )));
+        }
+        Ok(())
+    }
+}

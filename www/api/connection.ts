@@ -2,17 +2,24 @@ import { wrap } from "comlink";
 import packedWasm from "../generated/wasm.base64?raw";
 import workerSource from "../generated/worker.js?raw";
 import { Engine } from "./engine.js";
-import { carryErrorCodes, refusal } from "./errors.js";
+import { carryErrorCodes } from "./errors.js";
+import { hasWebWorkers, startThread } from "./platform.js";
 
 /** Makes one call on an engine, wherever that lives. */
 export type Connection = <T>(call: (engine: Engine) => Promise<T>) => Promise<T>;
 
-let shared: Promise<Connection> | undefined;
+const pool = new Map<number, Promise<Connection>>();
 
-/** The engine that all runs share: in a worker in a browser, and in this thread in Node. */
-export function connect(): Promise<Connection> {
-  shared ??= load(typeof Worker === "undefined" ? inThisThread() : inWorker());
-  return shared;
+/**
+ * One of the engines that all runs share, started on first use. Each lives in a worker, except that
+ * in Node the first lives in this thread.
+ */
+export function connect(index = 0): Promise<Connection> {
+  const connection =
+    pool.get(index) ??
+    load(index === 0 && !hasWebWorkers ? inThisThread() : inWorker(() => pool.delete(index)));
+  pool.set(index, connection);
+  return connection;
 }
 
 async function load(connection: Connection): Promise<Connection> {
@@ -29,31 +36,28 @@ function inThisThread(): Connection {
   };
 }
 
-function inWorker(): Connection {
-  // A classic worker from a data: address is the one kind that has WebGPU in a sandboxed frame.
-  const worker = new Worker(`data:text/javascript;charset=utf-8,${encodeURIComponent(workerSource)}`);
+function inWorker(onFailure: () => void): Connection {
   const waiting = new Set<(error: Error) => void>();
   let failure: Error | undefined;
-  worker.addEventListener("error", ({ message }) => {
-    failure = message
-      ? new Error(`Unmix's worker crashed: ${message}`)
-      : refusal(
-          "worker-blocked",
-          "Unmix's worker was blocked. The page's security policy must allow worker-src data:.",
-        );
-    shared = undefined;
-    worker.terminate();
+  const thread = startThread(workerSource, (error) => {
+    failure = error;
+    onFailure();
+    thread.terminate();
     for (const reject of waiting) reject(failure);
   });
 
   carryErrorCodes();
-  const engine = wrap<Engine>(worker) as unknown as Engine;
+  const engine = wrap<Engine>(thread.endpoint) as unknown as Engine;
   return (call) =>
     new Promise((resolve, reject) => {
       if (failure) return reject(failure);
       waiting.add(reject);
+      thread.hold(true);
       call(engine)
         .then(resolve, reject)
-        .finally(() => waiting.delete(reject));
+        .finally(() => {
+          waiting.delete(reject);
+          thread.hold(waiting.size > 0);
+        });
     });
 }

@@ -29,18 +29,32 @@ export class Engine {
     await wasm.default({ module_or_path: await new Response(stream).arrayBuffer() });
   }
 
-  async start(parcel: Parcel): Promise<{ id: number; status: Status }> {
+  async start(parcel: Parcel): Promise<{ id: number; status: Status; parts: number }> {
     const run = await withPlan(parcel, (plan) => plan.start());
     this.#runs.set(++this.#lastId, run);
-    return { id: this.#lastId, status: statusOf(run) };
+    return { id: this.#lastId, status: statusOf(run), parts: run.parts() };
   }
 
-  async advance(id: number, { milliseconds = 0, share = 1 }: Stride): Promise<Status> {
+  async divide(id: number, index: number, count: number): Promise<void> {
+    this.#run(id).divide(index, count);
+  }
+
+  /** With a `handover`, this copy of the run can go no further until it takes over the others'. */
+  async advance(
+    id: number,
+    { milliseconds = 0, share = 1 }: Stride,
+  ): Promise<{ status: Status; handover?: Uint8Array }> {
     const run = this.#run(id);
     const deadline = performance.now() + milliseconds;
     const { step, total } = run.progress();
     const hasRoom = () => performance.now() < deadline && run.progress().step - step < share * total;
-    while (!(await run.step()) && hasRoom());
+    while (!(await run.step()) && hasRoom() && !run.handover());
+    return { status: statusOf(run), handover: run.handover() };
+  }
+
+  async takeOver(id: number, handovers: Uint8Array[]): Promise<Status> {
+    const run = this.#run(id);
+    run.takeOver(handovers);
     return statusOf(run);
   }
 

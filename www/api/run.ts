@@ -1,9 +1,9 @@
 import type { Experiment, Report } from "../generated/unmix.js";
 import type { Status } from "./engine.js";
 import { refusal } from "./errors.js";
-import { Session } from "./session.js";
+import { Session, type SessionOptions } from "./session.js";
 
-export interface RunOptions {
+export interface RunOptions extends SessionOptions {
   /** Stops the run, which then rejects with an `AbortError` whose code is `"aborted"`. */
   signal?: AbortSignal;
   /** Called about every 25 ms, and at the end. */
@@ -11,9 +11,12 @@ export interface RunOptions {
 }
 
 /** Runs an experiment to its end. A refusal rejects with an `Error` that has a string `code`. */
-export function run(experiment: Experiment, { signal, onProgress }: RunOptions = {}): Promise<Report> {
+export function run(
+  experiment: Experiment,
+  { signal, onProgress, workers }: RunOptions = {},
+): Promise<Report> {
   async function conduct(): Promise<Report> {
-    const session = await Session.start(experiment);
+    const session = await Session.start(experiment, { workers });
     try {
       while (!session.status.done) {
         signal?.throwIfAborted();

@@ -1,33 +1,69 @@
 import type { Answer, Experiment, Probe, Query, Report, View } from "../generated/unmix.js";
 import { type Connection, connect } from "./connection.js";
+import { Crew } from "./crew.js";
 import type { Engine, Status, Stride } from "./engine.js";
+import { refusal } from "./errors.js";
 import { pack, toJson } from "./parcel.js";
+import { cores, hasThreads } from "./platform.js";
+
+export interface SessionOptions {
+  /**
+   * The most threads to spread a fit's restarts over. The result does not depend on it.
+   * Defaults to the number of cores, up to 4.
+   */
+  workers?: number;
+}
 
 /** An experiment under way. Pausing, stepping and looking have no effect on its result. */
 export class Session {
   /** Where it stood after the last step. */
   status: Status;
+  /** How many threads share the work. */
+  readonly workers: number;
+  #crew?: Crew;
   #connection: Connection;
   #id: number;
   #queue: Promise<unknown> = Promise.resolve();
 
-  private constructor(connection: Connection, id: number, status: Status) {
+  private constructor(connection: Connection, id: number, status: Status, workers: number) {
     this.#connection = connection;
     this.#id = id;
     this.status = status;
+    this.workers = workers;
   }
 
   /** Loads the data and picks the back end. Close the session when you are done with it. */
-  static async start(experiment: Experiment): Promise<Session> {
+  static async start(
+    experiment: Experiment,
+    { workers = Math.min(cores(), 4) }: SessionOptions = {},
+  ): Promise<Session> {
+    if (!Number.isInteger(workers) || workers < 1) {
+      throw refusal("out-of-range", `Set workers to a whole number from 1 up; it is now ${workers}.`);
+    }
     const parcel = pack(experiment);
     const connection = await connect();
-    const { id, status } = await connection((engine) => engine.start(parcel));
-    return new Session(connection, id, status);
+    const { id, status, parts } = await connection((engine) => engine.start(parcel));
+    const session = new Session(connection, id, status, hasThreads ? Math.min(parts, workers) : 1);
+    if (session.workers > 1) {
+      session.#crew = new Crew(parcel, session.workers);
+      await connection((engine) => engine.divide(id, 0, session.workers));
+    }
+    return session;
   }
 
-  async advance(stride: Stride = {}): Promise<Status> {
-    this.status = await this.#call((engine) => engine.advance(this.#id, stride));
-    return this.status;
+  /** While other workers finish their part of a stage, a call may return with no progress. */
+  advance(stride: Stride = {}): Promise<Status> {
+    const { milliseconds = 0 } = stride;
+    return this.#call(async (engine) => {
+      this.#crew?.rouse(milliseconds);
+      const { status, handover } = await engine.advance(this.#id, stride);
+      this.#crew?.rouse(0);
+      const all = handover && (await this.#crew?.exchange(handover));
+      this.status = all ? await engine.takeOver(this.#id, all) : status;
+      // The result is all in this copy now.
+      if (this.status.done) void this.#crew?.close();
+      return this.status;
+    });
   }
 
   /** A snapshot for drawing. */
@@ -51,6 +87,7 @@ export class Session {
 
   /** Frees the run's memory. */
   async close(): Promise<void> {
+    void this.#crew?.close();
     // If the worker has crashed, there is nothing left to free.
     await this.#call((engine) => engine.close(this.#id)).catch(() => {});
   }

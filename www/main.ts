@@ -6,6 +6,7 @@ const lab = document.querySelector("unmix-lab");
 if (lab instanceof LabElement) {
   lab.addEventListener("linkchange", () => {
     document.body.classList.toggle("embedded", lab.embedded);
+    document.title = `${lab.heading} · Unmix`;
     // Replacing keeps a framed lab out of its host's history.
     history.replaceState(null, "", lab.address);
   });

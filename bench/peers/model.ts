@@ -23,7 +23,7 @@ export interface Tensor {
 
 /** One of Unmix's x → y flows, with its very parameters and rows. */
 export interface Model {
-  method: Required<Exclude<Method, { name: "cause-effect" }>>;
+  method: Required<Extract<Method, { name: "carefl" | "realnvp" }>>;
   parameters: Tensor[];
   /** x and y, each as `[rows, 1]`. */
   batch: Tensor[];

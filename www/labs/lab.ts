@@ -1,5 +1,5 @@
 import type { TemplateResult } from "lit";
-import type { Data, Experiment, Query, TableSummary } from "../generated/unmix.js";
+import type { Experiment, Method, Query, Report, TableSummary } from "../generated/unmix.js";
 import type { Scene } from "../ui/player.js";
 
 /** A file that the user has opened. It stays in this tab. */
@@ -12,8 +12,8 @@ export interface Desk {
   /** With every default filled in. */
   experiment: Experiment;
   table?: OpenTable;
-  /** Changes the experiment and runs it. */
-  change(changes: Partial<Experiment>): void;
+  /** Changes the experiment and runs it. A function sees any changes that are still on their way. */
+  change(changes: Partial<Experiment> | ((latest: Experiment) => Partial<Experiment>)): void;
   /** Records what-if questions in the address, without running again. */
   ask(queries: Query[]): void;
 }
@@ -22,12 +22,17 @@ export interface Desk {
 export interface Lab {
   title: string;
   introduction: string;
+  /** An experiment opens in the lab that offers its method. */
+  methods: Method["name"][];
   dataControls(desk: Desk): TemplateResult;
   methodControls(desk: Desk): TemplateResult;
   advancedControls(desk: Desk): TemplateResult;
+  /** What stands under the verdict. */
+  grounds(report: Report): TemplateResult;
+  /** The scene is always from one of this lab's methods. */
   figures(scene: Scene, desk: Desk): TemplateResult;
   /** How this lab would read a table, and whether it has the columns for that. */
-  dataFrom(table: OpenTable): { data: Data; isUsable: boolean };
+  readTable(table: OpenTable, current: Experiment): { changes: Partial<Experiment>; isUsable: boolean };
   /** What the user must do before there is anything to run. */
   prompt(experiment: Experiment): string | undefined;
 }

@@ -4,13 +4,15 @@ import { link, readLink } from "../api/links.js";
 import { gallery } from "../api/presets.js";
 import { describeTable } from "../api/tables.js";
 import type { Experiment, LinkOptions, Preset } from "../generated/unmix.js";
-import type { Desk, OpenTable } from "../labs/lab.js";
-import { pairLab } from "../labs/pair/index.js";
+import { labOf, presetsOf } from "../labs/index.js";
+import type { Desk, Lab, OpenTable } from "../labs/lab.js";
 import controlStyles from "./controls.css?inline";
 import { acceptDrops } from "./drop.js";
 import figureStyles from "./figures.css?inline";
+import graphStyles from "./graph-editor.css?inline";
 import labStyles from "./lab.css?inline";
 import { backendLine, errorBox, verdictCard } from "./messages.js";
+import { navigation } from "./navigation.js";
 import { Player } from "./player.js";
 import { presetPicker, settingsPanel } from "./settings.js";
 import "./share.js";
@@ -29,7 +31,7 @@ interface Adoption {
  */
 @customElement("unmix-lab")
 export class LabElement extends LitElement {
-  static override styles = [labStyles, controlStyles, figureStyles].map(unsafeCSS);
+  static override styles = [labStyles, controlStyles, figureStyles, graphStyles].map(unsafeCSS);
 
   @state() private experiment?: Experiment;
   @state() private origin: Adoption = {};
@@ -37,7 +39,8 @@ export class LabElement extends LitElement {
   @state() private showsSettings = false;
   @state() private showsShare = false;
 
-  #lab = pairLab;
+  /** Where the user left each lab. */
+  #bookmarks = new Map<Lab, [Experiment, Adoption]>();
   #player = new Player(() => this.requestUpdate());
   #fragment = "";
   #embedded = false;
@@ -55,6 +58,15 @@ export class LabElement extends LitElement {
 
   get embedded(): boolean {
     return this.#embedded;
+  }
+
+  /** The title of the lab on show. */
+  get heading(): string {
+    return this.#lab.title;
+  }
+
+  get #lab(): Lab {
+    return labOf(this.experiment ?? (gallery[0] as Preset).experiment);
   }
 
   get #base(): string {
@@ -86,16 +98,22 @@ export class LabElement extends LitElement {
       const current = this.experiment as Experiment;
       const awaited =
         current.data.kind === "csv" && current.data.hash !== this.table?.hash ? current.data : undefined;
-      const { data, isUsable } = this.#lab.dataFrom(table);
+      const { changes, isUsable } = this.#lab.readTable(table, current);
       // Trying it gets the estimator's own account of what is missing, and changes nothing here.
-      if (!isUsable) return this.#player.load(withTable({ ...current, data }, table), true);
+      if (!isUsable) return this.#player.load(withTable({ ...current, ...changes }, table), true);
 
       this.table = table;
       if (awaited?.hash === table.hash)
         return this.#adopt(current, { options: { ...this.origin.options, autorun: true } });
       const remark = awaited && `This file differs from “${awaited.name}”, which the link was made with.`;
-      await this.#adopt({ ...current, data, queries: [] }, { remark });
+      await this.#adopt({ ...current, ...changes, queries: [] }, { remark });
     });
+  }
+
+  #openLab(lab: Lab): Promise<void> {
+    const preset = presetsOf(lab)[0] as Preset;
+    const [experiment, origin] = this.#bookmarks.get(lab) ?? [preset.experiment, { preset }];
+    return this.#edit(() => this.#adopt(experiment, { preset: origin.preset }));
   }
 
   /** Edits go one at a time, so that each builds on the last. */
@@ -112,8 +130,11 @@ export class LabElement extends LitElement {
   /** Checks an experiment and fills in its defaults by way of its link. */
   async #record(experiment: Experiment, origin: Adoption): Promise<void> {
     this.#fragment = await link(experiment, { ...origin.options, embed: this.#embedded });
-    this.experiment = { ...(await readLink(this.#fragment)).experiment, queries: experiment.queries };
-    this.origin = origin;
+    const filled = { ...(await readLink(this.#fragment)).experiment, queries: experiment.queries };
+    // One lab cannot draw another's scene.
+    if (labOf(filled) !== this.#lab) this.#player.clear();
+    [this.experiment, this.origin] = [filled, origin];
+    this.#bookmarks.set(this.#lab, [filled, origin]);
     this.dispatchEvent(new Event("linkchange"));
   }
 
@@ -128,11 +149,13 @@ export class LabElement extends LitElement {
     return {
       experiment,
       table: this.table,
-      change: (changes) => {
-        // Questions are about one set of data.
-        const queries = "data" in changes || "seed" in changes ? [] : latest().queries;
-        void this.#edit(() => this.#adopt({ ...latest(), queries, ...changes }, {}));
-      },
+      change: (wanted) =>
+        void this.#edit(() => {
+          const changes = typeof wanted === "function" ? wanted(latest()) : wanted;
+          // Questions are about one set of data.
+          const queries = "data" in changes || "seed" in changes ? [] : latest().queries;
+          return this.#adopt({ ...latest(), queries, ...changes }, {});
+        }),
       ask: (queries) => void this.#edit(() => this.#record({ ...latest(), queries }, this.origin)),
     };
   }
@@ -165,11 +188,12 @@ export class LabElement extends LitElement {
     const toggleShare = () => (this.showsShare = !this.showsShare);
     const prompt = lab.prompt(this.experiment);
 
-    return html`<div class="frame">
+    return html`${this.#embedded ? nothing : navigation(lab, (other) => void this.#openLab(other))}
+    <div class="frame">
       <div class="side card">
         <h2>${lab.title}</h2>
         <p class="hint">${lab.introduction}</p>
-        ${presetPicker(this.origin.preset, openPreset)}
+        ${presetPicker(presetsOf(lab), this.origin.preset, openPreset)}
         <button class="fold" aria-expanded=${this.showsSettings} @click=${toggleSettings}>Data and method</button>
         <div class="settings" ?data-open=${this.showsSettings}>${settingsPanel(lab, desk, openTable)}</div>
       </div>
@@ -181,7 +205,7 @@ export class LabElement extends LitElement {
           ${this.showsShare ? this.#sharePanel(this.experiment) : nothing}
         </div>
         ${player.error ? errorBox(player, { desk, openTable }) : nothing}
-        ${prompt ? html`<p class="card verdict">${prompt}</p>` : verdictCard(player, this.origin)}
+        ${prompt ? html`<p class="card verdict">${prompt}</p>` : verdictCard(lab, player, this.origin)}
         ${player.scene ? lab.figures(player.scene, desk) : nothing}
       </div>
     </div>`;

@@ -1,9 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { isRefusal } from "../api/errors.js";
 import type { LinkOptions, Report } from "../generated/unmix.js";
-import type { Desk } from "../labs/lab.js";
+import type { Desk, Lab } from "../labs/lab.js";
 import { filePicker } from "./controls.js";
-import { fixed } from "./format.js";
 import type { Player, State } from "./player.js";
 
 const WAITING: Record<State, string> = {
@@ -32,11 +31,13 @@ export function errorBox({ error, scene, isStale }: Player, remedies?: Remedies)
 
 export function backendLine({ scene }: Player): TemplateResult {
   const backend = scene?.status.backend;
-  const name = backend?.kind === "gpu" ? "WebGPU" : "CPU (SIMD)";
+  const workers = scene?.session.workers ?? 1;
+  const name = backend?.kind === "gpu" ? "WebGPU" : `CPU (SIMD${workers > 1 ? `, ${workers} workers` : ""})`;
   return html`<p class="backend hint">${backend ? html`<b>${name}</b> ${backend.reason}` : nothing}</p>`;
 }
 
 export function verdictCard(
+  lab: Lab,
   player: Player,
   { options, remark }: { options?: LinkOptions; remark?: string },
 ): TemplateResult {
@@ -47,21 +48,11 @@ export function verdictCard(
     remark,
     report && options && !isStale && replayNote(report, options),
   ].filter(Boolean);
-  return html`<div class="card verdict" role="status" data-decided=${report?.direction?.decided ?? "pending"}>
+  return html`<div class="card verdict" role="status" data-decided=${report ? (report.direction?.decided ?? true) : "pending"}>
     <p class="sentence">${report?.verdict ?? WAITING[state]}</p>
-    ${report ? grounds(report) : nothing}
+    ${report ? html`<p class="hint">${lab.grounds(report)}</p>` : nothing}
     ${notes.length ? html`<ul class="hint">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
   </div>`;
-}
-
-function grounds({ score, evidence }: Report): TemplateResult {
-  const strength = evidence?.strength
-    ? `Strength of evidence ${fixed(evidence.strength, evidence.strength < 2 ? 2 : 1)}, where 1 is enough to decide. `
-    : "";
-  return html`<p class="hint">
-    ${score ? html`<b data-outcome=${score.outcome}>${score.summary}</b>` : nothing}
-    ${strength}${score ? nothing : "This assumes that no hidden third variable drives both."}
-  </p>`;
 }
 
 function replayNote(report: Report, { digest, release }: LinkOptions): string | undefined {

@@ -13,11 +13,11 @@ const PACES = {
 } satisfies Record<string, { stride: Stride; milliseconds: number }>;
 
 /** One moment of a run, with all that is needed to draw it. */
-export interface Scene {
+export interface Scene<LabView = View> {
   experiment: Experiment;
   session: Session;
   status: Status;
-  view: View;
+  view: LabView;
   report?: Report;
 }
 

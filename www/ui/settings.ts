@@ -1,6 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { gallery } from "../api/presets.js";
 import { freshSeed } from "../api/seeds.js";
 import type { BackendChoice, Preset } from "../generated/unmix.js";
 import type { Desk, Lab } from "../labs/lab.js";
@@ -12,7 +11,11 @@ const BACKENDS: Choices<BackendChoice> = [
   ["gpu", "GPU"],
 ];
 
-export function presetPicker(current: Preset | undefined, open: (preset: Preset) => void): TemplateResult {
+export function presetPicker(
+  gallery: Preset[],
+  current: Preset | undefined,
+  open: (preset: Preset) => void,
+): TemplateResult {
   const onChange = ({ target }: Event) => {
     const preset = gallery.find(({ name }) => name === (target as HTMLSelectElement).value);
     if (preset) open(preset);

@@ -21,11 +21,14 @@ const ROWS = [25, 50, 100, 200, 300, 500, 800, 1000, 1500, 2000, 4000, 10_000];
 const PAIR_NOISE = [0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1, 1.5, 2, 3, 5];
 const MOONS_NOISE = [0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3];
 
-export function dataFrom({ file, hash, columns }: OpenTable): { data: Data; isUsable: boolean } {
+export function readTable({ file, hash, columns }: OpenTable): {
+  changes: { data: Data };
+  isUsable: boolean;
+} {
   const numeric = columns.flatMap(({ numeric }, position) => (numeric ? [position] : []));
   // Positions rather than names keep the table's header out of the link.
   const select = numeric.length > 2 ? numeric.slice(0, 2) : undefined;
-  return { data: { kind: "csv", name: file.name, hash, select }, isUsable: numeric.length >= 2 };
+  return { changes: { data: { kind: "csv", name: file.name, hash, select } }, isUsable: numeric.length >= 2 };
 }
 
 export function dataControls(desk: Desk): TemplateResult {
@@ -37,7 +40,7 @@ export function dataControls(desk: Desk): TemplateResult {
     ["drawn", "Draw your own"],
     ...(tableName === undefined ? [] : [["csv", tableName] as const]),
   ];
-  const source = data.kind === "pair" ? (data.family as PairFamily) : data.kind;
+  const source = (data.kind === "pair" ? data.family : data.kind) as Source;
   return html`${select("Data", sources, source, (source) => desk.change({ data: dataFor(source, desk) }))} ${settings(desk)}`;
 }
 
@@ -45,7 +48,7 @@ function dataFor(source: Source, { experiment: { data }, table }: Desk): Data {
   const rows = "rows" in data ? data.rows : undefined;
   if (source === "moons") return { kind: source, rows };
   if (source === "drawn") return { kind: source };
-  if (source === "csv" || source === "table") return table ? dataFrom(table).data : data;
+  if (source === "csv" || source === "table") return table ? readTable(table).changes.data : data;
   return { kind: "pair", family: source, rows };
 }
 
@@ -57,7 +60,7 @@ function settings(desk: Desk): TemplateResult | typeof nothing {
   }
   if (data.kind === "csv")
     return desk.table && desk.table.hash === data.hash ? columnPickers(desk, data, desk.table) : nothing;
-  if (data.kind === "table") return nothing;
+  if (data.kind !== "pair" && data.kind !== "moons") return nothing;
   const isMoons = data.kind === "moons";
   return html`
     <p class="hint">${isMoons ? "Two blurred half circles. Neither variable causes the other." : FAMILIES[data.family as PairFamily][1]}</p>

@@ -13,7 +13,7 @@ import { axis, identity } from "./models.js";
 import "./warp.js";
 import "./what-if.js";
 
-export function figures(scene: Scene, desk: Desk): TemplateResult {
+export function figures(scene: Scene<PairView>, desk: Desk): TemplateResult {
   const hasDensities = scene.view.models.some(({ density }) => density);
   return html`<div class="figures">
     ${guard([scene], () => (hasDensities ? stacksLayout(scene) : equationsLayout(scene)))}
@@ -25,13 +25,13 @@ export function figures(scene: Scene, desk: Desk): TemplateResult {
   </div>`;
 }
 
-function equationsLayout({ view, report }: Scene): TemplateResult {
+function equationsLayout({ view, report }: Scene<PairView>): TemplateResult {
   return html`
     <section class="card panel"><h3>Observed</h3>${observed(view)} ${losses(view, 170)}</section>
     ${view.models.map((model) => modelPanel(view, model, report, equationFigures(view, model)))}`;
 }
 
-function stacksLayout({ view, report }: Scene): TemplateResult {
+function stacksLayout({ view, report }: Scene<PairView>): TemplateResult {
   return html`
     ${view.models.map((model) => modelPanel(view, model, report, densityFigures(view, model)))}
     <section class="card panel"><h3>Observed</h3>${observed(view)}</section>

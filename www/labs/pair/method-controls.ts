@@ -3,7 +3,9 @@ import type { Base, Method } from "../../generated/unmix.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
 import type { Desk } from "../lab.js";
 
-const METHODS: Record<Method["name"], [title: string, summary: string]> = {
+type PairMethod = Extract<Method, { name: "cause-effect" | "carefl" | "realnvp" }>;
+
+const METHODS: Record<PairMethod["name"], [title: string, summary: string]> = {
   "cause-effect": [
     "Fast flow (our default)",
     "Fits effect = curve(cause) + spread(cause) × noise both ways, with noise of any shape.",
@@ -22,16 +24,18 @@ const BASES: Choices<Base> = [
   ["gaussian", "Gaussian"],
 ];
 
+export const methods = Object.keys(METHODS) as PairMethod["name"][];
+
 export function methodControls(desk: Desk): TemplateResult {
-  const { method } = desk.experiment;
-  const choices = Object.entries(METHODS).map(([name, [title]]) => [name as Method["name"], title] as const);
+  const method = desk.experiment.method as PairMethod;
+  const choices = methods.map((name) => [name, METHODS[name][0]] as const);
   return html`${select("Method", choices, method.name, (name) => desk.change({ method: { name } }))}
     <p class="hint">${METHODS[method.name][1]}</p>
     ${method.name === "cause-effect" ? "" : select("Base density", BASES, method.base, (base) => desk.change({ method: { ...method, base } }))}`;
 }
 
 export function advancedControls(desk: Desk): TemplateResult {
-  const { method } = desk.experiment;
+  const method = desk.experiment.method as PairMethod;
   function option<M extends Method>(of: M, key: keyof M, label: string, stops: number[]): TemplateResult {
     return slider(label, stops, of[key] as number, (value) =>
       desk.change({ method: { ...of, [key]: value } }),

@@ -1,6 +1,6 @@
 import { areaX, arrow, dot, type Markish, ruleX } from "@observablehq/plot";
 import type { TemplateResult } from "lit";
-import type { Answer, Query } from "../../generated/unmix.js";
+import type { PairAnswer, PairView, Query } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { cloud, plane, type Range } from "../../plots/plane.js";
 import type { Scene } from "../../ui/player.js";
@@ -10,8 +10,8 @@ const MARKER = "var(--marker)";
 
 /** The data against the variable that is set, with the other one's distribution standing on that value. */
 export function whatIfPlot(
-  { view, report }: Scene,
-  shown?: { query: Query; answer: Answer },
+  { view, report }: Scene<PairView>,
+  shown?: { query: Query; answer: PairAnswer },
 ): TemplateResult {
   const [set, other] = sides(view.variables.indexOf(shown?.query.set ?? report?.direction?.cause ?? ""));
   const model = view.models[set];
@@ -35,7 +35,7 @@ export function whatIfPlot(
   });
 }
 
-function distribution({ to }: Query, { values, densities }: Answer, [low, high]: Range): Markish {
+function distribution({ to }: Query, { values, densities }: PairAnswer, [low, high]: Range): Markish {
   // It stands on whichever side of the line has room.
   const reach = ((to > low + 0.85 * (high - low) ? -0.13 : 0.13) * (high - low)) / Math.max(...densities);
   const x2 = densities.map((density) => to + reach * density);
@@ -45,7 +45,7 @@ function distribution({ to }: Query, { values, densities }: Answer, [low, high]:
   ];
 }
 
-function counterfactual({ set, to, observed }: Query, { variable, counterfactual }: Answer): Markish {
+function counterfactual({ set, to, observed }: Query, { variable, counterfactual }: PairAnswer): Markish {
   if (!observed) return undefined;
   const [x1, y1, x2, y2] = [observed[set], observed[variable], to, counterfactual];
   return [

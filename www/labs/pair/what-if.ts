@@ -1,8 +1,9 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
-import type { Answer, Query } from "../../generated/unmix.js";
+import type { PairAnswer, PairView, Query } from "../../generated/unmix.js";
 import type { FigureElement } from "../../plots/figure.js";
+import { Asker } from "../../ui/asker.js";
 import { numberBox, select } from "../../ui/controls.js";
 import { number, resolution, roundWithin } from "../../ui/format.js";
 import { Part } from "../../ui/part.js";
@@ -16,17 +17,15 @@ const [PICK_PIXELS, DRAG_PIXELS] = [12, 4];
 /** Interventions and counterfactuals on a finished fit. */
 @customElement("unmix-what-if")
 export class WhatIf extends Part {
-  @property({ attribute: false }) scene!: Scene;
+  @property({ attribute: false }) scene!: Scene<PairView>;
   /** The question in the address, if there is one. */
   @property({ attribute: false }) query?: Query;
   @property({ attribute: false }) onAsk!: (queries: Query[]) => void;
 
   /** The question on the controls. It runs ahead of `query` during a drag. */
   @state() private draft!: Query;
-  @state() private shown?: { query: Query; answer: Answer };
-  @state() private problem = "";
+  #asker = new Asker<{ query: Query; answer: PairAnswer }>(this);
   #press?: { left: number; isDrag: boolean };
-  #isAsking = false;
 
   /** The variable that is set, then the other. */
   get #sides(): [Side, Side] {
@@ -35,13 +34,13 @@ export class WhatIf extends Part {
 
   protected override willUpdate(changed: PropertyValues): void {
     const { view, report } = this.scene;
-    if (changed.has("scene")) this.shown = undefined;
+    if (changed.has("scene")) this.#asker.forget();
     if (changed.has("scene") || changed.has("query")) {
       const applies = this.query && view.variables.includes(this.query.set);
       this.draft =
         applies && this.query ? this.query : this.#opening(report?.direction?.cause ?? view.variables[0]);
     }
-    if (changed.has("scene") || changed.has("draft")) void this.#ask();
+    if (changed.has("scene") || changed.has("draft")) this.#ask();
   }
 
   #opening(set: string): Query {
@@ -50,19 +49,9 @@ export class WhatIf extends Part {
     return { set, to: roundWithin(0.35 * range[0] + 0.65 * range[1], range) };
   }
 
-  /** Keeps one question in flight, so that a fast drag builds no backlog. */
-  async #ask(): Promise<void> {
-    if (this.#isAsking) return;
+  #ask(): void {
     const { draft: query, scene } = this;
-    this.#isAsking = true;
-    try {
-      const answer = await scene.session.ask(query);
-      if (scene === this.scene) [this.shown, this.problem] = [{ query, answer }, ""];
-    } catch (error) {
-      this.problem = (error as Error).message;
-    }
-    this.#isAsking = false;
-    if (query !== this.draft || scene !== this.scene) void this.#ask();
+    this.#asker.ask(async () => ({ query, answer: (await scene.session.ask(query)) as PairAnswer }));
   }
 
   #commit(changes: Partial<Query> = {}): void {
@@ -119,7 +108,7 @@ export class WhatIf extends Part {
     return html`<h3>What if?</h3>
       <div class="what-if">
         <div class="grabbable" @pointerdown=${this.#onPointer} @pointermove=${this.#onPointer} @pointerup=${this.#onPointer}
-          @pointercancel=${() => (this.#press = undefined)}>${whatIfPlot(this.scene, this.shown)}</div>
+          @pointercancel=${() => (this.#press = undefined)}>${whatIfPlot(this.scene, this.#asker.reply)}</div>
         <div class="panel">
           <div class="row">
             ${select(
@@ -136,15 +125,15 @@ export class WhatIf extends Part {
             <button @click=${pickAny}>Pick a point</button>
             ${observed ? html`<button @click=${() => this.#commit({ observed: undefined })}>Clear the point</button>` : nothing}
           </div>
-          <div class="panel" aria-live="polite">${this.problem || this.#explanation()}</div>
+          <div class="panel" aria-live="polite">${this.#asker.problem || this.#explanation()}</div>
           <p class="hint">This assumes that ${report?.direction?.cause} causes ${report?.direction?.effect}${doubt}.</p>
         </div>
       </div>`;
   }
 
   #explanation(): TemplateResult | typeof nothing {
-    if (!this.shown) return nothing;
-    const { query, answer } = this.shown;
+    if (!this.#asker.reply) return nothing;
+    const { query, answer } = this.#asker.reply;
     const { frame, variables } = this.scene.view;
     const [set, other] = sides(variables.indexOf(query.set));
     const show = (value: number | undefined, side = other) =>

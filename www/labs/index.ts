@@ -1,0 +1,17 @@
+import { gallery } from "../api/presets.js";
+import type { Experiment, Preset } from "../generated/unmix.js";
+import type { Lab } from "./lab.js";
+import { pairLab } from "./pair/index.js";
+
+/** In the order of the page's navigation. */
+export const labs: Lab[] = [pairLab];
+
+/** The lab that offers an experiment's method. */
+export function labOf({ method }: Experiment): Lab {
+  return labs.find(({ methods }) => methods.includes(method.name)) ?? pairLab;
+}
+
+/** A lab's presets, with its opening one first. */
+export function presetsOf(lab: Lab): Preset[] {
+  return gallery.filter(({ experiment }) => lab.methods.includes(experiment.method.name));
+}

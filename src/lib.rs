@@ -31,6 +31,7 @@ pub mod simulate;
 pub mod stats;
 pub mod table;
 mod tagged;
+pub mod theory;
 #[cfg(feature = "js")]
 mod wasm;
 

@@ -22,6 +22,7 @@ pub enum NoticeCode {
     Subsampled,
     FewValues,
     Misfit,
+    NotIdentifiable,
     NoGpuWork,
     GpuLost,
     StoppedEarly,

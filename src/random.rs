@@ -18,6 +18,10 @@ pub enum Purpose {
     Weights = 5,
     Batches = 6,
     Samples = 7,
+    Interventions = 20,
+    Mixing = 21,
+    TypicalRows = 22,
+    Aliases = 23,
 }
 
 pub fn stream(seed: u32, purpose: Purpose) -> Stream {

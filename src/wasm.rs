@@ -97,9 +97,14 @@ impl Run {
         self.0.take_over(&handovers.iter().map(Uint8Array::to_vec).collect::<Vec<_>>());
     }
 
-    #[wasm_bindgen(unchecked_return_type = "View")]
+    #[wasm_bindgen(unchecked_return_type = "Snapshot")]
     pub fn view(&self) -> JsResult {
         to_js(&self.0.view())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Spurious | undefined")]
+    pub fn spurious(&self) -> JsResult {
+        to_js(&self.0.spurious())
     }
 
     #[wasm_bindgen(unchecked_return_type = "Report")]

@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use crate::error::{Error, Result, check_range};
 use crate::notice::Notice;
-use crate::simulate::{CausalPair, Moons, Truth, plane};
+use crate::simulate::{CausalPair, Moons, Truth, World, WorldTruth, plane};
 use crate::table::{self, Column, ColumnRef, Dataset, Environment, Table};
 use crate::tagged::tagged_enum;
 
@@ -27,6 +27,8 @@ tagged_enum! {
         "moons" => Moons(Moons),
         /// A cause x and its effect y.
         "pair" => Pair(CausalPair),
+        /// Causal latents under interventions, seen through a nonlinear mixture.
+        "world" => World(World),
     }
 }
 
@@ -85,6 +87,7 @@ fn columns_with_gaps<'de, D: serde::Deserializer<'de>>(
 pub(super) struct Loaded {
     pub dataset: Dataset,
     pub truth: Option<Truth>,
+    pub world: Option<WorldTruth>,
     pub notices: Vec<Notice>,
 }
 
@@ -104,12 +107,14 @@ impl Data {
             }
             Self::Moons(moons) => moons.validate(),
             Self::Pair(pair) => pair.validate(),
+            Self::World(world) => world.validate(),
         }
     }
 
     pub(super) fn load(&self, seed: u32) -> Result<Loaded> {
-        let generated = |(dataset, truth)| Loaded { dataset, truth: Some(truth), notices: Vec::new() };
-        let selected = |(dataset, notices)| Loaded { dataset, truth: None, notices };
+        let generated =
+            |(dataset, truth)| Loaded { dataset, truth: Some(truth), world: None, notices: Vec::new() };
+        let selected = |(dataset, notices)| Loaded { dataset, truth: None, world: None, notices };
         Ok(match self {
             Self::Table(data) => {
                 selected(data.table()?.select(data.select.as_deref(), data.environment.as_ref())?)
@@ -120,6 +125,10 @@ impl Data {
             Self::Drawn(drawn) => selected((plane(drawn.points.iter().copied()), Vec::new())),
             Self::Moons(moons) => generated(moons.generate(seed)),
             Self::Pair(pair) => generated(pair.generate(seed)),
+            Self::World(world) => {
+                let (dataset, truth) = world.generate(seed)?;
+                Loaded { dataset, truth: None, world: Some(truth), notices: Vec::new() }
+            }
         })
     }
 
@@ -136,7 +145,7 @@ impl Data {
                 };
                 (data.name(), hash, &data.select, &data.environment)
             }
-            Self::Drawn(_) | Self::Moons(_) | Self::Pair(_) => return Ok(None),
+            Self::Drawn(_) | Self::Moons(_) | Self::Pair(_) | Self::World(_) => return Ok(None),
         };
         let (select, environment) = (select.clone(), environment.clone());
         Ok(Some(Self::Csv(CsvData {

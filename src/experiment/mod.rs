@@ -5,12 +5,16 @@ mod link;
 mod presets;
 mod report;
 mod run;
+mod snapshot;
 
 pub use data::{CsvData, Data, Drawn, TableData};
 pub use link::{Link, LinkOptions};
 pub use presets::{Preset, presets};
 pub use report::{Outcome, Report, Score};
 pub use run::{Run, run};
+pub use snapshot::{
+    Assessment, MeasuredDependence, MechanismBand, MechanismCurve, Recovery, RecoveryScore, Snapshot,
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -66,8 +70,11 @@ impl Experiment {
     pub fn from_value(value: Value) -> Result<Self> {
         // A later version may have fields that would get a less helpful message.
         value["version"].as_u64().map(check_version).transpose()?;
-        let experiment: Self = tagged::read(value).map_err(Error::InvalidExperiment)?;
+        let mut experiment: Self = tagged::read(value).map_err(Error::InvalidExperiment)?;
         experiment.validate()?;
+        if let Data::World(world) = &mut experiment.data {
+            world.fill_defaults();
+        }
         Ok(experiment)
     }
 

@@ -4,10 +4,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::RecoveryScore;
 use crate::compute::Placement;
 use crate::methods::pair::Direction;
 use crate::methods::{Answer, Findings, Method};
 use crate::simulate::Truth;
+use crate::theory::{SpuriousFamily, Theory};
 
 /// The result of an experiment. It holds no timings.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
@@ -27,6 +29,14 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub score: Option<Score>,
+    /// What the design makes identifiable. Present for a method that recovers latents.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub theory: Option<Theory>,
+    /// Wrong solutions that fit a generated world as well as the truth, if any are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub spurious: Option<SpuriousFamily>,
     /// One for each of the experiment's queries.
     pub answers: Vec<Answer>,
     /// A hash of the fitted numbers. On the CPU, one release gives the same one everywhere.
@@ -36,18 +46,27 @@ pub struct Report {
 /// The verdict, held against the truth.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
 pub struct Score {
-    pub truth: Truth,
+    /// Present for a pair.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub truth: Option<Truth>,
+    /// Present for a world of latents.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub recovery: Option<RecoveryScore>,
     pub outcome: Outcome,
-    /// Both, as a sentence.
+    /// All that, in a sentence or two.
     pub summary: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
+    /// For latents: they are recovered as far as theory promises.
     Right,
     Wrong,
-    /// There was a cause, and the method did not commit to one.
+    /// There was a cause, and the method did not commit to one. For latents: theory promises too
+    /// little to judge by, or the fit is not done.
     Undecided,
 }
 
@@ -63,6 +82,6 @@ impl Score {
             }
             (Some(cause), Some(_)) => (Outcome::Wrong, format!("Wrong: in truth the cause is {cause}.")),
         };
-        Self { truth: truth.clone(), outcome, summary }
+        Self { truth: Some(truth.clone()), recovery: None, outcome, summary }
     }
 }

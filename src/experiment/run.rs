@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 
 use super::data::Loaded;
-use super::{Experiment, RELEASE, Report, Score};
+use super::{Assessment, Experiment, RELEASE, Report, Score, Snapshot};
 use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View};
+use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share};
 use crate::notice::{Notice, NoticeCode};
 use crate::simulate::Truth;
+use crate::theory::Spurious;
 
 /// Runs an experiment to its end, blocking this thread.
 ///
@@ -58,7 +59,7 @@ impl Run {
     /// there is none.
     pub async fn start(experiment: &Experiment) -> Result<Self> {
         experiment.validate()?;
-        let Loaded { dataset, truth, mut notices } = experiment.data.load(experiment.seed)?;
+        let Loaded { dataset, truth, world: _world, mut notices } = experiment.data.load(experiment.seed)?;
         let mut fit = experiment.method.start(&dataset, experiment.seed)?;
         experiment.queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
         let placement = place(experiment.backend, fit.trainers()).await?;
@@ -127,8 +128,14 @@ impl Run {
     }
 
     /// A snapshot for drawing.
-    pub fn view(&self) -> View {
-        self.fit.view()
+    pub fn view(&self) -> Snapshot {
+        Snapshot { view: self.fit.view(), assessment: Assessment::default() }
+    }
+
+    /// Wrong solutions that fit a generated world as well as the truth, if any are known. They do
+    /// not change as the fit goes on.
+    pub fn spurious(&self) -> Option<Spurious> {
+        None
     }
 
     /// Answers a what-if question from the fit as it stands.
@@ -169,6 +176,8 @@ impl Run {
                 .as_ref()
                 .zip(findings.direction.as_ref())
                 .map(|(truth, found)| Score::new(truth, found)),
+            theory: None,
+            spurious: None,
             answers: self.queries.iter().map(|query| self.ask(query)).collect::<Result<_>>()?,
             digest: digest.finish(),
             findings,

@@ -2,9 +2,11 @@
 
 mod moons;
 mod pair;
+pub mod world;
 
 pub use moons::Moons;
 pub use pair::{CausalPair, PairFamily};
+pub use world::{World, WorldTruth};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -13,7 +15,7 @@ use tsify::Tsify;
 use crate::error::{Result, check_range};
 use crate::table::Dataset;
 
-/// How generated data came about. Methods never see it.
+/// How a generated pair came about. Methods never see it.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
 pub struct Truth {
     /// The variable that causes the other, or none if neither does.

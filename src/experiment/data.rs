@@ -178,7 +178,15 @@ impl CsvData {
             Some(_) => Error::TableNeeded { name: self.name().into() },
             None => Error::InvalidExperiment("data: give the file's text or bytes".into()),
         })?;
-        let table = table::read(contents, self.environment.as_ref().map(|environment| &*environment.column))?;
+        let label_column = match self.environment.as_ref().map(|environment| &environment.column) {
+            Some(ColumnRef::Name(name)) => Some(name.clone()),
+            // Positions count only the columns that reading keeps.
+            Some(&ColumnRef::Position(at)) => {
+                table::read(contents, None)?.columns.get(at).map(|column| column.name.clone())
+            }
+            None => None,
+        };
+        let table = table::read(contents, label_column.as_deref())?;
         if self.hash.as_ref().is_some_and(|hash| *hash != table.fingerprint()) {
             return Err(Error::DifferentTable { name: self.name().into() });
         }

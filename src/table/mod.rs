@@ -8,6 +8,8 @@ mod select;
 pub use read::{check_size, read};
 pub use select::{ColumnRef, Dataset, Environment, Environments};
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -17,6 +19,8 @@ use crate::notice::Notice;
 
 pub const MAX_BYTES: usize = 128 << 20;
 pub const MAX_COLUMNS: usize = 1000;
+/// A column with more distinct cells than this is not offered as the environment column.
+const MAX_LABELS: usize = 64;
 
 /// Columns of one length, as the user gave them.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +42,8 @@ pub struct TableSummary {
 pub struct ColumnSummary {
     pub name: String,
     pub numeric: bool,
+    /// Its distinct cells, sorted as text, if they are few enough to name environments. Else empty.
+    pub labels: Vec<String>,
 }
 
 impl Table {
@@ -66,8 +72,11 @@ impl Table {
     }
 
     pub fn summary(&self) -> TableSummary {
-        let column =
-            |column: &Column| ColumnSummary { name: column.name.clone(), numeric: column.is_numeric() };
+        let column = |column: &Column| ColumnSummary {
+            name: column.name.clone(),
+            numeric: column.is_numeric(),
+            labels: column.distinct.iter().filter(|_| column.distinct.len() <= MAX_LABELS).cloned().collect(),
+        };
         TableSummary {
             hash: self.fingerprint(),
             rows: self.columns.first().map_or(0, |column| column.values.len()),
@@ -83,6 +92,8 @@ pub struct Column {
     pub values: Vec<f64>,
     /// The cells as written. Kept only for an environment column read from text.
     labels: Option<Vec<String>>,
+    /// Distinct cells read from text, up to one more than [`MAX_LABELS`].
+    distinct: BTreeSet<String>,
     text_cells: usize,
     /// The line and text of the first cell that is neither a number nor missing.
     first_text: Option<(usize, String)>,

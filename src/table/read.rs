@@ -4,7 +4,7 @@ use csv::StringRecord;
 
 use super::cells::{Cell, DecimalMark};
 use super::layout::{Layout, Rows};
-use super::{Column, MAX_BYTES, Table};
+use super::{Column, MAX_BYTES, MAX_LABELS, Table};
 use crate::error::{Error, Result};
 use crate::notice::NoticeCode;
 
@@ -122,6 +122,9 @@ impl Column {
         self.values.push(if let Cell::Number(value) = cell { value } else { f64::NAN });
         if let Some(labels) = &mut self.labels {
             labels.push(text.trim().to_owned());
+        }
+        if self.distinct.len() <= MAX_LABELS && !self.distinct.contains(text.trim()) {
+            self.distinct.insert(text.trim().to_owned());
         }
         if cell == Cell::Text {
             self.text_cells += 1;

@@ -22,7 +22,7 @@ pub enum ColumnRef {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
 #[serde(deny_unknown_fields)]
 pub struct Environment {
-    pub column: String,
+    pub column: ColumnRef,
     /// The label of the rows where nothing was intervened on.
     #[serde(deserialize_with = "label")]
     pub observational: String,
@@ -89,9 +89,7 @@ impl Table {
         chosen: Option<&[ColumnRef]>,
         environment: Option<&Environment>,
     ) -> Result<(Dataset, Vec<Notice>)> {
-        let labels = environment
-            .map(|environment| self.find(&ColumnRef::Name(environment.column.clone())))
-            .transpose()?;
+        let labels = environment.map(|environment| self.find(&environment.column)).transpose()?;
         let mut candidates = match chosen {
             Some(chosen) => chosen.iter().map(|wanted| self.find(wanted)).collect::<Result<Vec<_>>>()?,
             None => self.columns.iter().collect(),
@@ -116,12 +114,11 @@ impl Table {
             }),
             design: None,
         };
-        if let (Some(environment), Some(Environments { of_row, .. })) = (environment, &dataset.environments)
+        if let (Some(column), Some(Environments { labels, of_row })) = (labels, &dataset.environments)
             && !of_row.is_empty()
             && !of_row.contains(&0)
         {
-            let Environment { column, observational: label } = environment.clone();
-            return Err(Error::UnknownEnvironment { column, label });
+            return Err(Error::UnknownEnvironment { column: column.name.clone(), label: labels[0].clone() });
         }
 
         let mut notices = self.notices.clone();

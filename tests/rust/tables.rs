@@ -104,6 +104,20 @@ fn an_environment_column_is_never_a_variable() {
     assert_eq!(fit_data(data(json!("control"))).unwrap_err().code(), "unknown-environment");
 }
 
+#[test]
+fn an_environment_column_is_offered_with_its_labels_and_can_go_by_position() {
+    let text = each_line(&csv(&cubic(90)), |index, line| {
+        format!("{line},{}", if index == 0 { "arm" } else { ["drug", "control"][index % 2] })
+    });
+    let columns = unmix::table::read(text.as_bytes(), None).unwrap().summary().columns;
+    assert!(columns[0].labels.is_empty());
+    assert_eq!(columns[2].labels, ["control", "drug"]);
+    let fit = |column: Value| {
+        fit_data(json!({ "kind": "csv", "text": text, "environment": { "column": column, "observational": "control" } })).unwrap()
+    };
+    assert_eq!(fit(json!(2)), fit(json!("arm")));
+}
+
 proptest! {
     #![proptest_config(seeded(3000))]
 

@@ -65,7 +65,7 @@ pub enum Error {
     TooFewRows { rows: usize, needed: usize },
 
     #[error(
-        "Column \"{column}\" is {value} in all {rows} rows used, so it says nothing about cause or effect. Choose another column."
+        "Column \"{column}\" is {value} in all {rows} rows used, so nothing can be learned from it. Choose another column."
     )]
     ConstantColumn { column: String, value: f64, rows: usize },
 
@@ -81,6 +81,11 @@ pub enum Error {
     #[error("The design does not match the data: {0}.")]
     DesignMismatch(String),
 
+    #[error(
+        "The columns {columns} are linear functions of each other, so they cannot hold as many latents. Leave one out."
+    )]
+    CollinearColumns { columns: String },
+
     #[error("The question cannot be answered: {0}.")]
     InvalidQuery(String),
 
@@ -88,6 +93,11 @@ pub enum Error {
         "Training diverged by step {step}: the loss blew up. Lower the learning rate, which is now {learning_rate}."
     )]
     Diverged { step: u32, learning_rate: f64 },
+
+    #[error(
+        "Every restart diverged. Look for extreme outliers, and for columns that take only a few values."
+    )]
+    NoFit,
 
     #[error("The GPU was asked for, but there is no WebGPU adapter here. Run on the CPU instead.")]
     NoGpu,

@@ -18,6 +18,7 @@ pub enum Purpose {
     Weights = 5,
     Batches = 6,
     Samples = 7,
+    Rotations = 8,
     Interventions = 20,
     Mixing = 21,
     TypicalRows = 22,
@@ -27,6 +28,13 @@ pub enum Purpose {
 pub fn stream(seed: u32, purpose: Purpose) -> Stream {
     let mut stream = Stream::seed_from_u64(seed.into());
     stream.set_stream(purpose as u64);
+    stream
+}
+
+/// A stream of its own for each of a fit's restarts or other tasks.
+pub fn task_stream(seed: u32, purpose: Purpose, task: u32) -> Stream {
+    let mut stream = stream(seed, purpose);
+    stream.set_stream(purpose as u64 | (u64::from(task) + 1) << 32);
     stream
 }
 

@@ -1,5 +1,7 @@
 //! The Adam optimiser (Kingma and Ba, 2015).
 
+use super::state::State;
+
 pub(super) const MEAN_DECAY: f32 = 0.9;
 pub(super) const SQUARE_DECAY: f32 = 0.999;
 const EPSILON: f64 = 1e-8;
@@ -21,36 +23,14 @@ impl Update {
     }
 }
 
-/// Parameters, then their gradients' running means, then running mean squares. It is one buffer
-/// so that a single copy from the GPU is a full checkpoint.
-#[derive(Clone, Debug)]
-pub(super) struct State(pub Vec<f32>);
-
-impl State {
-    pub fn starting_at(parameters: &[f32]) -> Self {
-        let mut values = parameters.to_vec();
-        values.resize(3 * parameters.len(), 0.0);
-        Self(values)
-    }
-
-    pub fn parameters(&self) -> &[f32] {
-        &self.0[..self.0.len() / 3]
-    }
-
-    pub fn mean_gradient(&self) -> &[f32] {
-        let count = self.0.len() / 3;
-        &self.0[count..2 * count]
-    }
-
-    pub fn apply(&mut self, gradient: &[f32], update: Update) {
-        let (parameters, moments) = self.0.split_at_mut(gradient.len());
-        let (means, squares) = moments.split_at_mut(gradient.len());
-        for (((parameter, mean), square), slope) in
-            parameters.iter_mut().zip(means).zip(squares).zip(gradient)
-        {
-            *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * slope;
-            *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * slope * slope;
-            *parameter -= update.size * *mean / (square.sqrt() + update.floor);
-        }
+pub(super) fn apply(state: &mut State, gradient: &[f32], update: Update) {
+    let [parameters, means, squares, mobility] = state.arrays_mut();
+    let moments = means.iter_mut().zip(squares);
+    for (((parameter, (mean, square)), slope), mobility) in
+        parameters.iter_mut().zip(moments).zip(gradient).zip(mobility)
+    {
+        *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * slope;
+        *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * slope * slope;
+        *parameter -= *mobility * update.size * *mean / (square.sqrt() + update.floor);
     }
 }

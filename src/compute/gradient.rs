@@ -20,7 +20,20 @@ pub(super) fn record_gradient<'t>(loss: Value<'t>, seed: Value<'t>) {
             Op::Add => vec![adjoint, adjoint],
             Op::Sub => vec![adjoint, -adjoint],
             Op::Mul => vec![adjoint * operand(1), adjoint * operand(0)],
+            Op::Div => {
+                let scaled = adjoint / operand(1);
+                vec![scaled, -(scaled * result)]
+            }
             Op::Exp => vec![adjoint * result],
+            Op::Ln => vec![adjoint / operand(0)],
+            Op::Splines { derivative } => {
+                let count = node.width / operand(0).width();
+                vec![(adjoint * operand(0).splines(count, derivative + 1)).sum_groups(count)]
+            }
+            Op::Sparse(index) => {
+                let transposed = tracer.maps.borrow()[index].transposed(operand(0).width());
+                vec![adjoint.mapped(transposed)]
+            }
             // tanh′ = 1 − tanh²
             Op::Tanh => vec![adjoint - adjoint * result * result],
             // A leaky ReLU keeps its input's sign, so the input's register can be freed early.
@@ -28,13 +41,28 @@ pub(super) fn record_gradient<'t>(loss: Value<'t>, seed: Value<'t>) {
                 vec![adjoint.gate(result, slope)]
             }
             Op::Gate { slope } => vec![adjoint.gate(operand(1), slope)],
-            Op::Dense(layer) => {
-                tracer.record(Op::OuterTotal(layer.offset), &[adjoint, operand(0)], 0);
+            Op::Dense(layer) | Op::Invertible(layer) => {
+                let is_relative = matches!(node.op, Op::Invertible(_));
+                tracer.record(
+                    Op::OuterTotal(layer.offset),
+                    &[adjoint, if is_relative { result } else { operand(0) }],
+                    0,
+                );
                 tracer.record(Op::Total(layer.bias_offset()), &[adjoint], 0);
+                if is_relative {
+                    // −log |det(I + E)| has the gradient −I.
+                    let diagonal = (-seed)
+                        .gather(node.width * node.width, |at| (at % (node.width + 1) == 0).then_some(0));
+                    tracer.record(Op::Total(layer.offset), &[diagonal], 0);
+                }
                 vec![tracer.record(Op::DenseTransposed(layer), &[adjoint], layer.inputs)]
             }
-            Op::Parameter(scalar) => {
-                tracer.record(Op::Total(scalar.offset), &[adjoint], 0);
+            Op::Parameter(offset) => {
+                tracer.record(Op::Total(offset), &[adjoint], 0);
+                vec![]
+            }
+            Op::ExpParameter(offset) => {
+                tracer.record(Op::Total(offset), &[adjoint * result], 0);
                 vec![]
             }
             Op::Input(_) | Op::RowWeight | Op::Constant(_) => vec![],

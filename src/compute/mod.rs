@@ -24,13 +24,16 @@ mod adam;
 mod cpu;
 mod gpu;
 mod gradient;
+mod natural;
 mod parameters;
 mod placement;
 mod program;
+mod sparse;
+mod state;
 mod trace;
 mod trainer;
 
-pub use parameters::{Dense, Parameters, Scalar};
+pub use parameters::{Dense, Parameters, Vector};
 pub use placement::{Backend, BackendChoice, Placement, place};
 pub use program::{Function, Objective};
 pub use trace::{Tracer, Value};

@@ -84,6 +84,12 @@ async fn faster_backend(sample: &Trainer) -> (Placement, Option<Rc<Gpu>>) {
     if sample.work_per_step() < SMALL_STEP_WORK {
         return (Placement::cpu("These steps are too small to gain from a GPU."), None);
     }
+    if sample.natural.is_some() {
+        return (
+            Placement::cpu("Most of this fit is factorising a matrix, which a GPU would not take over."),
+            None,
+        );
+    }
     let gpu = match Adapter::find().await {
         Some(adapter) if adapter.is_software() => {
             return (Placement::cpu("The only GPU adapter is a software one, which is slower."), None);

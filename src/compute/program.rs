@@ -4,7 +4,8 @@ use ndarray::{Array2, ArrayView2};
 
 use super::cpu::Machine;
 use super::gradient::record_gradient;
-use super::trace::{Node, Op, Value};
+use super::sparse::SparseMap;
+use super::trace::{Op, Tracer, Value};
 
 /// An operation with its registers. An absent operand or result is register 0, which is empty.
 #[derive(Clone, Copy, Debug)]
@@ -19,11 +20,13 @@ pub(super) struct Program {
     pub instructions: Vec<Instruction>,
     /// Numbers per row in each register.
     pub widths: Vec<usize>,
+    pub maps: Vec<SparseMap>,
 }
 
 impl Program {
     /// Drops unused nodes, and reuses each register once its value is dead, to stay in cache.
-    fn lower(nodes: &[Node]) -> Self {
+    fn lower(tracer: &Tracer) -> Self {
+        let nodes = tracer.nodes();
         let mut last_use: Vec<Option<usize>> = vec![None; nodes.len()];
         let mut needed = Vec::new();
         for (id, node) in nodes.iter().enumerate().rev() {
@@ -33,7 +36,8 @@ impl Program {
             }
         }
 
-        let mut program = Self { instructions: Vec::new(), widths: vec![0] };
+        let mut program =
+            Self { instructions: Vec::new(), widths: vec![0], maps: tracer.maps.borrow().clone() };
         let mut register_of = vec![0; nodes.len()];
         let mut free = Vec::new();
         for &id in needed.iter().rev() {
@@ -70,21 +74,24 @@ pub struct Function {
 }
 
 impl Function {
+    /// The outputs' lanes become the result's columns, in order.
+    ///
     /// # Panics
     ///
-    /// If `outputs` is empty, or one of them is wider than one number.
+    /// If `outputs` is empty.
     pub fn returning(outputs: &[Value]) -> Self {
         let tracer = outputs[0].tracer;
-        for (column, &output) in outputs.iter().enumerate() {
-            assert_eq!(output.width(), 1, "an output is one number per row");
-            tracer.record(Op::Output(column), &[output], 0);
+        let mut columns = 0;
+        for &output in outputs {
+            tracer.record(Op::Output(columns), &[output], 0);
+            columns += output.width();
         }
-        Self { program: Program::lower(&tracer.nodes()), outputs: outputs.len() }
+        Self { program: Program::lower(tracer), outputs: columns }
     }
 
     /// One row of outputs for each row of `data`.
     pub fn evaluate(&self, parameters: &[f32], data: ArrayView2<f32>) -> Array2<f32> {
-        Machine::new(&self.program, 0).outputs(&self.program.instructions, parameters, data, self.outputs)
+        Machine::new(&self.program, 0).outputs(parameters, data, self.outputs)
     }
 }
 
@@ -105,25 +112,24 @@ impl Objective {
         let tracer = loss.tracer;
         let weight = tracer.record(Op::RowWeight, &[], 1);
         tracer.record(Op::Total(parameter_count), &[loss * weight], 0);
-        let forward_len = Program::lower(&tracer.nodes()).instructions.len();
+        let forward_len = Program::lower(tracer).instructions.len();
         record_gradient(loss, weight);
-        Self { program: Program::lower(&tracer.nodes()), parameter_count, forward_len }
+        Self { program: Program::lower(tracer), parameter_count, forward_len }
     }
 
     /// Roughly the arithmetic operations that one row's loss and gradient take.
     pub fn work_per_row(&self) -> usize {
         let width = |register: usize| self.program.widths[register];
         let work = |&Instruction { op, result, operands: [a, b] }: &Instruction| match op {
-            Op::Dense(_) | Op::DenseTransposed(_) => 2 * (width(a) + 1) * width(result),
+            Op::Dense(_) | Op::Invertible(_) | Op::DenseTransposed(_) => 2 * (width(a) + 1) * width(result),
             Op::OuterTotal(_) => 2 * width(a) * width(b),
-            Op::Exp | Op::Tanh => 30 * width(result),
+            Op::Exp | Op::Ln | Op::Tanh => 30 * width(result),
             _ => 4 * width(a).max(width(result)),
         };
         self.program.instructions.iter().map(work).sum()
     }
 
-    pub(super) fn instructions(&self, with_gradient: bool) -> &[Instruction] {
-        let all = &self.program.instructions;
-        if with_gradient { all } else { &all[..self.forward_len] }
+    pub(super) fn instruction_count(&self, with_gradient: bool) -> usize {
+        if with_gradient { self.program.instructions.len() } else { self.forward_len }
     }
 }

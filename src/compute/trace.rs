@@ -1,36 +1,50 @@
 //! Records a model's arithmetic on one row as a graph.
 
 use std::cell::RefCell;
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, Div, Mul, Neg, Range, Sub};
 
-use super::parameters::{Dense, Scalar};
+use super::parameters::{Dense, Vector};
+use super::sparse::SparseMap;
 
 /// An operation on the operands `a` and `b`. The back ends give each its meaning.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Op {
-    /// A column of the data.
+    /// Columns of the data, from this one on.
     Input(usize),
     /// 1/rows for a row of the batch, and 0 for a row that only pads the last tile.
     RowWeight,
     Constant(f32),
-    Parameter(Scalar),
+    /// Parameters, from this offset on.
+    Parameter(usize),
+    /// The same, exponentiated once rather than per row.
+    ExpParameter(usize),
     Add,
     Sub,
     Mul,
+    Div,
     Exp,
+    Ln,
     Tanh,
     /// `a` where `b` is positive, and `slope · a` elsewhere.
     Gate {
         slope: f32,
     },
+    /// Several B-splines of each lane of `a`: see [`Value::splines`].
+    Splines {
+        derivative: u32,
+    },
+    /// The program's map with this index, applied to `a`.
+    Sparse(usize),
     Dense(Dense),
+    /// The same, but differentiated relative to its output: see [`Value::invertible`].
+    Invertible(Dense),
     /// The layer's transposed weights times `a`, without the bias.
     DenseTransposed(Dense),
     /// Adds `a`, summed over rows, to the totals from this offset on.
     Total(usize),
     /// The same for the outer product of `a` and `b`.
     OuterTotal(usize),
-    /// Hands `a` to the caller as this column of the result.
+    /// Hands `a` to the caller as the result's columns from this one on.
     Output(usize),
 }
 
@@ -46,20 +60,30 @@ pub(super) struct Node {
 #[derive(Debug, Default)]
 pub struct Tracer {
     nodes: RefCell<Vec<Node>>,
+    pub(super) maps: RefCell<Vec<SparseMap>>,
 }
 
 impl Tracer {
     /// The row's value in one column of the data.
     pub fn input(&self, column: usize) -> Value<'_> {
-        self.record(Op::Input(column), &[], 1)
+        self.inputs(column..column + 1)
+    }
+
+    pub fn inputs(&self, columns: Range<usize>) -> Value<'_> {
+        self.record(Op::Input(columns.start), &[], columns.len())
     }
 
     pub fn constant(&self, value: f32) -> Value<'_> {
         self.record(Op::Constant(value), &[], 1)
     }
 
-    pub fn parameter(&self, scalar: Scalar) -> Value<'_> {
-        self.record(Op::Parameter(scalar), &[], 1)
+    pub fn parameter(&self, vector: Vector) -> Value<'_> {
+        self.record(Op::Parameter(vector.offset), &[], vector.len)
+    }
+
+    /// The exponential of each parameter.
+    pub fn positive(&self, vector: Vector) -> Value<'_> {
+        self.record(Op::ExpParameter(vector.offset), &[], vector.len)
     }
 
     pub(super) fn record(&self, op: Op, operands: &[Value], width: usize) -> Value<'_> {
@@ -93,6 +117,10 @@ impl<'t> Value<'t> {
         self.tracer.record(Op::Exp, &[self], self.width())
     }
 
+    pub fn ln(self) -> Self {
+        self.tracer.record(Op::Ln, &[self], self.width())
+    }
+
     pub fn tanh(self) -> Self {
         self.tracer.record(Op::Tanh, &[self], self.width())
     }
@@ -111,7 +139,62 @@ impl<'t> Value<'t> {
         self.tracer.record(Op::Dense(layer), &[self], layer.outputs)
     }
 
-    pub(super) fn gate(self, sign: Self, slope: f32) -> Self {
+    /// A square layer, for the natural gradient alone. Its gradient is that of the loss less
+    /// log |det|, with respect to `E` and `c` where the output `u` becomes `u + E·u + c`. That takes
+    /// no matrix inverse, and does not suffer when the layer is badly conditioned. The log |det| is
+    /// the same for all rows, and is left out of the loss itself.
+    pub fn invertible(self, layer: Dense) -> Self {
+        self.tracer.record(Op::Invertible(layer), &[self], layer.outputs)
+    }
+
+    /// Keeps each lane within ±`bound`.
+    pub fn clamp(self, bound: f32) -> Self {
+        self - (self - bound).leaky_relu(0.0) + (-self - bound).leaky_relu(0.0)
+    }
+
+    /// The same value in every lane.
+    pub fn filled(self, value: f32) -> Self {
+        self.tracer.record(Op::Constant(value), &[], self.width())
+    }
+
+    /// For each lane, `count` quadratic B-splines with unit spacing, centred on zero. They add up to
+    /// 1 within ±(count/2 − 1). With `derivative` 0 it gives their integrals from zero, and with 1
+    /// the splines themselves.
+    pub fn splines(self, count: usize, derivative: u32) -> Self {
+        self.tracer.record(Op::Splines { derivative }, &[self], self.width() * count)
+    }
+
+    /// `width` lanes, each the sum of the lanes that `terms` lists for it.
+    pub fn gather<T: IntoIterator<Item = usize>>(self, width: usize, terms: impl Fn(usize) -> T) -> Self {
+        self.mapped(SparseMap((0..width).map(|lane| terms(lane).into_iter().collect()).collect()))
+    }
+
+    pub fn pick(self, lanes: &[usize]) -> Self {
+        self.gather(lanes.len(), |lane| [lanes[lane]])
+    }
+
+    /// Each lane `count` times in a row.
+    pub fn repeat(self, count: usize) -> Self {
+        self.gather(self.width() * count, |lane| [lane / count])
+    }
+
+    /// The sum of each run of `count` lanes.
+    pub fn sum_groups(self, count: usize) -> Self {
+        self.gather(self.width() / count, |group| group * count..(group + 1) * count)
+    }
+
+    pub fn sum(self) -> Self {
+        self.sum_groups(self.width())
+    }
+
+    pub(super) fn mapped(self, map: SparseMap) -> Self {
+        let (index, width) = (self.tracer.maps.borrow().len(), map.0.len());
+        self.tracer.maps.borrow_mut().push(map);
+        self.tracer.record(Op::Sparse(index), &[self], width)
+    }
+
+    /// `self` where `sign` is positive, and `slope · self` elsewhere.
+    pub fn gate(self, sign: Self, slope: f32) -> Self {
         self.zip(Op::Gate { slope }, sign)
     }
 
@@ -133,13 +216,13 @@ macro_rules! arithmetic {
         impl $operator<f32> for Value<'_> {
             type Output = Self;
             fn $method(self, constant: f32) -> Self {
-                self.zip(Op::$operator, self.tracer.record(Op::Constant(constant), &[], self.width()))
+                self.zip(Op::$operator, self.filled(constant))
             }
         }
     )*};
 }
 
-arithmetic!(Add add, Sub sub, Mul mul);
+arithmetic!(Add add, Sub sub, Mul mul, Div div);
 
 impl Neg for Value<'_> {
     type Output = Self;

@@ -2,23 +2,25 @@
 
 use std::rc::Rc;
 
-use ndarray::ArcArray2;
+use ndarray::{ArcArray2, Array2};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::adam::{MEAN_DECAY, State, Update};
-use super::cpu::Machine;
+use super::adam::{self, MEAN_DECAY, Update};
+use super::cpu::{Inputs, Machine, RowGradients};
 use super::gpu::{Gpu, Resident};
+use super::natural::NaturalGradient;
 use super::parameters::Parameters;
 use super::placement::Backend;
 use super::program::Objective;
+use super::state::State;
 use crate::numbers::Numbers;
 
 /// Rows of the data whose mean loss is wanted. It needs at least one row.
 #[derive(Clone, Debug)]
 pub struct Batch {
     pub rows: Vec<u32>,
-    /// With a rate, the batch also moves the parameters by one Adam step.
+    /// With a rate, the batch also moves the parameters by one step.
     pub learning_rate: Option<f32>,
 }
 
@@ -44,28 +46,42 @@ pub struct Probe {
 
 /// An objective with its data and optimiser. It starts on the CPU; [`place`](super::place) moves it.
 pub struct Trainer {
-    objective: Objective,
-    data: ArcArray2<f32>,
-    batch_rows: usize,
+    pub(super) objective: Objective,
+    pub(super) data: ArcArray2<f32>,
+    pub(super) batch_rows: usize,
     /// On the GPU, this is the checkpoint from the end of the last [`Trainer::run`].
-    state: State,
+    pub(super) state: State,
+    /// Without it, the optimiser is Adam.
+    pub(super) natural: Option<NaturalGradient>,
     updates: u32,
     machine: Machine,
+    row_gradients: RowGradients,
     resident: Option<Resident>,
 }
 
 impl Trainer {
-    /// `batch_rows` is the usual size of a batch. Other sizes work too.
+    /// Trains by Adam. `batch_rows` is the usual size of a batch; other sizes work too.
     pub fn new(objective: Objective, data: ArcArray2<f32>, start: Parameters, batch_rows: usize) -> Self {
         Self {
             machine: Machine::new(&objective.program, objective.parameter_count + 1),
-            state: State::starting_at(&start.values),
+            state: State::starting_at(&start),
             batch_rows: batch_rows.min(data.nrows()),
             objective,
             data,
+            natural: None,
             updates: 0,
+            row_gradients: RowGradients::default(),
             resident: None,
         }
+    }
+
+    /// Trains by natural gradient, for a loss that is a negative log-likelihood. Each call of
+    /// [`Trainer::run`] is a round with one Fisher matrix, in which every batch must learn, from at
+    /// most `batch_rows` rows.
+    pub fn natural(objective: Objective, data: ArcArray2<f32>, start: Parameters, batch_rows: usize) -> Self {
+        let mut trainer = Self::new(objective, data, start.clone(), batch_rows);
+        trainer.natural = Some(NaturalGradient::new(&start, &mut trainer.state));
+        trainer
     }
 
     pub fn parameters(&self) -> &[f32] {
@@ -76,7 +92,14 @@ impl Trainer {
         if self.resident.is_some() { Backend::Gpu } else { Backend::Cpu }
     }
 
-    /// Roughly the arithmetic operations in one step on a usual batch.
+    /// Moves this trainer to the back end of an earlier one.
+    pub fn follow(&mut self, earlier: &Self) {
+        if let Some(resident) = &earlier.resident {
+            self.move_to(resident.gpu.clone());
+        }
+    }
+
+    /// Roughly the arithmetic operations in the loss and gradient of a usual batch.
     pub fn work_per_step(&self) -> u64 {
         self.objective.work_per_row() as u64 * self.batch_rows as u64
     }
@@ -86,31 +109,64 @@ impl Trainer {
     /// The GPU is read once per call, so pass many batches at a time. If it has failed, they are
     /// run on the CPU from the last checkpoint, and the trainer stays there.
     pub async fn run(&mut self, batches: &[Batch]) -> Vec<f32> {
-        let mut next_update = |rate| {
-            self.updates += 1;
-            Update::new(rate, self.updates)
-        };
-        let batches: Vec<_> = batches
+        if batches.is_empty() {
+            return Vec::new();
+        }
+        self.refresh_curvature(batches);
+        let steps: Vec<_> = batches
             .iter()
-            .map(|batch| (&batch.rows[..], batch.learning_rate.map(&mut next_update)))
+            .map(|batch| (&batch.rows[..], batch.learning_rate.map(|rate| self.next_update(rate))))
             .collect();
 
-        if let Some(resident) = self.resident.as_ref().filter(|_| !batches.is_empty()) {
-            if let Some((state, losses)) = resident.run(&self.objective, &batches).await {
-                self.state = state;
-                return losses;
+        if let Some(resident) = &self.resident {
+            if let Some(round) = resident.run(self, &steps).await {
+                self.state = round.state;
+                if let Some(natural) = &mut self.natural {
+                    natural.kept.iter_mut().zip(round.kept).for_each(|(slot, value)| *slot = value);
+                }
+                return round.losses;
             }
             self.resident = None;
         }
-        batches.into_iter().map(|(rows, update)| self.run_on_cpu(rows, update)).collect()
+        steps
+            .into_iter()
+            .enumerate()
+            .map(|(index, (rows, update))| self.run_on_cpu(index, rows, update))
+            .collect()
     }
 
-    fn run_on_cpu(&mut self, rows: &[u32], update: Option<Update>) -> f32 {
-        let code = self.objective.instructions(update.is_some());
-        let totals = self.machine.totals(code, self.state.parameters(), self.data.view(), rows);
+    fn next_update(&mut self, rate: f32) -> Update {
+        self.updates += 1;
+        if self.natural.is_some() {
+            Update { size: rate, floor: 0.0 }
+        } else {
+            Update::new(rate, self.updates)
+        }
+    }
+
+    fn refresh_curvature(&mut self, batches: &[Batch]) {
+        let Some(natural) = &mut self.natural else { return };
+        if natural.curvature.is_empty {
+            let rows: Vec<u32> = batches.iter().take(2).flat_map(|batch| batch.rows.clone()).collect();
+            let inputs = Inputs { parameters: self.state.parameters(), data: &self.data.view(), rows: &rows };
+            self.machine.row_gradients(inputs, &mut self.row_gradients);
+            natural.kept = Array2::zeros((self.objective.parameter_count, rows.len()));
+            self.row_gradients.copy_rows(natural.kept.view_mut());
+        }
+        natural.refresh(batches.len());
+    }
+
+    fn run_on_cpu(&mut self, index: usize, rows: &[u32], update: Option<Update>) -> f32 {
+        let inputs = Inputs { parameters: self.state.parameters(), data: &self.data.view(), rows };
+        if let (Some(natural), Some(update)) = (&mut self.natural, update) {
+            self.machine.row_gradients(inputs, &mut self.row_gradients);
+            natural.step(&mut self.state, &self.row_gradients, index, update.size);
+            return self.row_gradients.loss();
+        }
+        let totals = self.machine.totals(self.objective.instruction_count(update.is_some()), inputs);
         let (gradient, loss) = totals.split_at(self.objective.parameter_count);
         if let Some(update) = update {
-            self.state.apply(gradient, update);
+            adam::apply(&mut self.state, gradient, update);
         }
         loss[0]
     }
@@ -118,22 +174,21 @@ impl Trainer {
     /// The loss and gradient on the first batch of the data, from this trainer's back end.
     pub async fn probe(&self) -> Probe {
         let mut copy = self.rehearsal();
-        if let Some(resident) = &self.resident {
-            copy.move_to(resident.gpu.clone());
-        }
+        copy.follow(self);
         // After one update from rest, Adam's running mean is a fixed share of the gradient.
         let losses = copy.run(&[self.idle_batch()]).await;
+        let [_, means, ..] = copy.state.arrays_mut();
         Probe {
             rows: self.data.iter().take(self.batch_rows * self.data.ncols()).copied().collect(),
             parameters: self.parameters().iter().copied().collect(),
             loss: losses[0].into(),
-            gradient: copy.state.mean_gradient().iter().map(|mean| mean / (1.0 - MEAN_DECAY)).collect(),
+            gradient: means.iter().map(|mean| mean / (1.0 - MEAN_DECAY)).collect(),
         }
     }
 
-    /// A copy on the CPU, with the same parameters and an optimiser at rest.
+    /// A copy on the CPU, with the same parameters and Adam at rest.
     pub(super) fn rehearsal(&self) -> Self {
-        let start = Parameters { values: self.parameters().to_vec() };
+        let start = Parameters { values: self.parameters().to_vec(), ..Parameters::default() };
         Self::new(self.objective.clone(), self.data.clone(), start, self.batch_rows)
     }
 
@@ -143,7 +198,6 @@ impl Trainer {
     }
 
     pub(super) fn move_to(&mut self, gpu: Rc<Gpu>) {
-        self.resident =
-            Some(Resident::upload(gpu, &self.objective, self.data.view(), &self.state, self.batch_rows));
+        self.resident = Some(Resident::upload(gpu, self));
     }
 }

@@ -1,6 +1,6 @@
 //! The affine coupling layer (Dinh, Sohl-Dickstein and Bengio, 2017), on two variables.
 
-use crate::compute::{Dense, Parameters, Scalar, Value};
+use crate::compute::{Dense, Parameters, Value, Vector};
 use crate::random::Stream;
 
 const LEAK: f32 = 0.2;
@@ -34,7 +34,7 @@ pub struct Coupling {
     /// Whether `s` passes through tanh, which keeps a deep stack stable.
     pub bounded: bool,
     /// A learned constant shift and log scale for `x` itself.
-    pub source_map: Option<[Scalar; 2]>,
+    pub source_map: Option<[Vector; 2]>,
 }
 
 impl Coupling {

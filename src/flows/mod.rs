@@ -2,6 +2,7 @@
 
 mod base;
 mod coupling;
+pub mod latent;
 mod pair;
 
 pub use base::Base;

@@ -1,5 +1,6 @@
 //! The estimators. Each takes data and options, and never the truth.
 
+mod batches;
 pub mod cauca;
 mod fit;
 mod losses;

@@ -44,15 +44,19 @@ impl Adapter {
         if let Some(gpu) = SHARED.with_borrow(Weak::upgrade).filter(|gpu| !gpu.has_failed()) {
             return Some(gpu);
         }
-        let (device, queue) = self.0.request_device(&wgpu::DeviceDescriptor::default()).await.ok()?;
+        let wgpu::Limits { max_buffer_size, max_storage_buffer_binding_size, .. } = self.0.limits();
+        let required_limits =
+            wgpu::Limits { max_buffer_size, max_storage_buffer_binding_size, ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = self.0.request_device(&descriptor).await.ok()?;
         let gpu = Rc::new(Gpu::new(device, queue));
         SHARED.set(Rc::downgrade(&gpu));
         Some(gpu)
     }
 }
 
-/// The shader's entry points: `interpret`, then `update`.
-pub(super) type Pipelines = [wgpu::ComputePipeline; 2];
+/// The shader's entry points: `interpret`, `adam` and `natural`.
+pub(super) type Pipelines = [wgpu::ComputePipeline; 3];
 
 pub struct Gpu {
     pub(super) device: wgpu::Device,
@@ -87,7 +91,7 @@ impl Gpu {
             label: None,
             source: wgpu::ShaderSource::Wgsl(shader_source(threads).into()),
         });
-        ["interpret", "update"].map(|entry_point| {
+        ["interpret", "adam", "natural"].map(|entry_point| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: None,
                 layout: Some(&pipeline_layout),
@@ -112,7 +116,7 @@ impl Drop for Gpu {
     }
 }
 
-/// The shader's bindings: the job, three buffers that it reads and four that it writes.
+/// The shader's bindings: the job, four buffers that it reads and four that it writes.
 fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let entry = |binding: u32| wgpu::BindGroupLayoutEntry {
         binding,
@@ -120,13 +124,13 @@ fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
         ty: wgpu::BindingType::Buffer {
             ty: match binding {
                 0 => wgpu::BufferBindingType::Uniform,
-                _ => wgpu::BufferBindingType::Storage { read_only: binding <= 3 },
+                _ => wgpu::BufferBindingType::Storage { read_only: binding <= 4 },
             },
             has_dynamic_offset: binding == 0,
             min_binding_size: None,
         },
         count: None,
     };
-    let entries: Vec<_> = (0..8).map(entry).collect();
+    let entries: Vec<_> = (0..9).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }

@@ -1,5 +1,6 @@
 //! The GPU back end: WebGPU in a browser, and Vulkan, Metal or Direct3D natively.
 
+mod buffer;
 mod device;
 mod encode;
 mod resident;

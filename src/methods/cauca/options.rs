@@ -5,10 +5,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::error::{Error, Result};
+use super::fit::Cauca;
+use crate::error::{Result, check_range};
 use crate::graph::{Edge, Intervention};
 use crate::methods::{Estimator, Fit};
 use crate::table::Dataset;
+
+const MAX_LATENTS: u32 = 10;
+const MAX_INTERVENTIONS: u32 = 64;
 
 /// Generated data bring their own `latents`, `graph` and `interventions`, which apply when
 /// `latents` is left out here.
@@ -109,10 +113,20 @@ impl Default for PublishedSize {
 
 impl Estimator for CaucaOptions {
     fn validate(&self) -> Result<()> {
-        Ok(())
+        check_range("effort", self.effort, 0.02..=20.0)?;
+        check_range("restarts", self.restarts, 1..=32)?;
+        check_range("the number of latents", self.latents.len() as u32, 0..=MAX_LATENTS)?;
+        check_range("the number of interventions", self.interventions.len() as u32, 0..=MAX_INTERVENTIONS)?;
+        let size = &self.published;
+        check_range("published.layers", size.layers, 1..=24)?;
+        check_range("published.width", size.width, 4..=256)?;
+        check_range("published.blocks", size.blocks, 0..=4)?;
+        check_range("published.batch", size.batch, 16..=4096)?;
+        check_range("published.learningRate", size.learning_rate, 1e-5..=10.0)?;
+        check_range("published.steps", size.steps, 1..=100_000)
     }
 
-    fn start(&self, _data: &Dataset, _seed: u32) -> Result<Box<dyn Fit>> {
-        Err(Error::InvalidExperiment("cauca cannot fit yet".into()))
+    fn start(&self, data: &Dataset, seed: u32) -> Result<Box<dyn Fit>> {
+        Ok(Box::new(Cauca::new(self, data, seed)?))
     }
 }

@@ -3,17 +3,17 @@
 use std::ops::Range;
 
 use ndarray::{ArcArray2, Array2};
-use rand::seq::SliceRandom;
 
 use super::Setup;
 use super::schedule::Schedule;
 use crate::compute::{Batch, Trainer};
 use crate::error::{Error, Result};
 use crate::flows::{Order, PairFlow};
+use crate::methods::batches::Batches;
 use crate::methods::pair::equation::{Equation, Noise};
 use crate::methods::pair::sample::Pair;
 use crate::methods::{LossCurve, Progress};
-use crate::random::{Purpose, Stream, stream};
+use crate::random::{Purpose, stream};
 use crate::stats::mean;
 
 /// An untrained flow has a loss below 3 in standard units, so one far above that has blown up.
@@ -122,33 +122,5 @@ impl Equation for FlowEquation<'_> {
 
     fn noise(&self) -> Noise {
         Noise::Assumed(self.stack.flow.base)
-    }
-}
-
-/// An endless run of shuffled passes over the training rows, each cut into batches of even size.
-struct Batches {
-    order: Vec<u32>,
-    per_epoch: usize,
-    /// The place of the next batch in its epoch.
-    next: usize,
-    random: Stream,
-}
-
-impl Batches {
-    fn new(rows: usize, most_rows: usize, random: Stream) -> Self {
-        Self { order: (0..rows as u32).collect(), per_epoch: rows.div_ceil(most_rows), next: 0, random }
-    }
-
-    fn size(&self) -> usize {
-        self.order.len().div_ceil(self.per_epoch)
-    }
-
-    fn draw(&mut self) -> Vec<u32> {
-        if self.next == 0 {
-            self.order.shuffle(&mut self.random);
-        }
-        let [start, end] = [self.next, self.next + 1].map(|batch| batch * self.order.len() / self.per_epoch);
-        self.next = (self.next + 1) % self.per_epoch;
-        self.order[start..end].to_vec()
     }
 }

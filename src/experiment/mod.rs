@@ -1,8 +1,11 @@
 //! The one way in and out: experiments, runs, reports and links.
 
+mod assessor;
+mod curves;
 mod data;
 mod link;
 mod presets;
+mod recovery;
 mod report;
 mod run;
 mod snapshot;

@@ -9,7 +9,7 @@ use crate::compute::Placement;
 use crate::methods::pair::Direction;
 use crate::methods::{Answer, Findings, Method};
 use crate::simulate::Truth;
-use crate::theory::{SpuriousFamily, Theory};
+use crate::theory::{Guarantee, SpuriousFamily, Theory};
 
 /// The result of an experiment. It holds no timings.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
@@ -83,5 +83,26 @@ impl Score {
             (Some(cause), Some(_)) => (Outcome::Wrong, format!("Wrong: in truth the cause is {cause}.")),
         };
         Self { truth: Some(truth.clone()), recovery: None, outcome, summary }
+    }
+
+    pub(super) fn of_latents(recovery: RecoveryScore, theory: &Theory) -> Self {
+        let (outcome, judgement) = match &recovery.dependence {
+            None => (Outcome::Undecided, "The fit is not done"),
+            Some(measured) if measured.agrees.contains(&false) => {
+                (Outcome::Wrong, "Short of what theory allows")
+            }
+            Some(_) if theory.verdict >= Guarantee::NoKnownResult => {
+                (Outcome::Undecided, "Theory promises no full recovery")
+            }
+            Some(_) => (Outcome::Right, "As theory predicts"),
+        };
+        let RecoveryScore { mcc, spearman_mcc, log_likelihood, true_log_likelihood, .. } = recovery;
+        let gap = true_log_likelihood - log_likelihood;
+        let summary = format!(
+            "{judgement}: MCC {mcc:.3} (Spearman {spearman_mcc:.3}), with a likelihood {:.2} nats per row {} the truth’s.",
+            gap.abs(),
+            if gap < 0.0 { "above" } else { "below" }
+        );
+        Self { truth: None, recovery: Some(recovery), outcome, summary }
     }
 }

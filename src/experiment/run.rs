@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 
+use super::assessor::Assessor;
 use super::data::Loaded;
 use super::{Assessment, Experiment, RELEASE, Report, Score, Snapshot};
 use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share};
+use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View};
 use crate::notice::{Notice, NoticeCode};
 use crate::simulate::Truth;
 use crate::theory::Spurious;
@@ -45,6 +46,8 @@ pub struct Run {
     placement: Placement,
     notices: Vec<Notice>,
     truth: Option<Truth>,
+    /// Present for a method that recovers latents.
+    assessor: Option<Assessor>,
     method: Method,
     seed: u32,
     queries: Vec<Query>,
@@ -59,7 +62,7 @@ impl Run {
     /// there is none.
     pub async fn start(experiment: &Experiment) -> Result<Self> {
         experiment.validate()?;
-        let Loaded { dataset, truth, world: _world, mut notices } = experiment.data.load(experiment.seed)?;
+        let Loaded { dataset, truth, world, mut notices } = experiment.data.load(experiment.seed)?;
         let mut fit = experiment.method.start(&dataset, experiment.seed)?;
         experiment.queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
         let placement = place(experiment.backend, fit.trainers()).await?;
@@ -68,6 +71,9 @@ impl Run {
                 format!("{} has no work for a GPU, so it ran on the CPU.", experiment.method.label());
             notices.push(NoticeCode::NoGpuWork.says(message));
         }
+        let assessor =
+            fit.latent_model().map(|model| Assessor::new(&experiment.method, model, dataset, world));
+        notices.extend(assessor.as_ref().and_then(Assessor::notice));
         let (method, seed, queries) =
             (experiment.method.clone(), experiment.seed, experiment.queries.clone());
         Ok(Self {
@@ -77,6 +83,7 @@ impl Run {
             placement,
             notices,
             truth,
+            assessor,
             method,
             seed,
             queries,
@@ -129,13 +136,20 @@ impl Run {
 
     /// A snapshot for drawing.
     pub fn view(&self) -> Snapshot {
-        Snapshot { view: self.fit.view(), assessment: Assessment::default() }
+        let view = self.fit.view();
+        let assessment = match (&view, &self.assessor, self.fit.latent_model()) {
+            (View::Components(view), Some(assessor), Some(model)) => {
+                assessor.assess(model, view, self.progress().is_done())
+            }
+            _ => Assessment::default(),
+        };
+        Snapshot { view, assessment }
     }
 
     /// Wrong solutions that fit a generated world as well as the truth, if any are known. They do
     /// not change as the fit goes on.
     pub fn spurious(&self) -> Option<Spurious> {
-        None
+        self.assessor.as_ref()?.spurious()
     }
 
     /// Answers a what-if question from the fit as it stands.
@@ -171,13 +185,9 @@ impl Run {
             seed: self.seed,
             backend: self.placement.clone(),
             steps: progress.step,
-            score: self
-                .truth
-                .as_ref()
-                .zip(findings.direction.as_ref())
-                .map(|(truth, found)| Score::new(truth, found)),
-            theory: None,
-            spurious: None,
+            score: self.score(),
+            theory: self.assessor.as_ref().map(|assessor| assessor.theory().clone()),
+            spurious: self.spurious().map(|spurious| spurious.family),
             answers: self.queries.iter().map(|query| self.ask(query)).collect::<Result<_>>()?,
             digest: digest.finish(),
             findings,
@@ -195,6 +205,13 @@ impl Run {
 
     fn findings(&self) -> &Findings {
         self.findings.get_or_init(|| self.fit.findings())
+    }
+
+    fn score(&self) -> Option<Score> {
+        match &self.assessor {
+            Some(assessor) => assessor.score(self.fit.latent_model()?, self.progress().is_done()),
+            None => Some(Score::new(self.truth.as_ref()?, self.findings().direction.as_ref()?)),
+        }
     }
 
     fn check_health(&self) -> Result<()> {

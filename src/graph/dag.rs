@@ -70,6 +70,29 @@ impl Dag {
         &self.order
     }
 
+    /// The node and its ancestors, in ascending order.
+    pub fn lineage(&self, node: usize) -> Vec<usize> {
+        let mut lineage = vec![node];
+        for other in self.order.iter().rev() {
+            if lineage.contains(other) {
+                lineage.extend(&self.parents[*other]);
+            }
+        }
+        lineage.sort_unstable();
+        lineage.dedup();
+        lineage
+    }
+
+    /// Whether the node has no children.
+    pub fn is_leaf(&self, node: usize) -> bool {
+        !self.parents.iter().any(|parents| parents.contains(&node))
+    }
+
+    /// Whether there are no edges.
+    pub fn is_empty(&self) -> bool {
+        self.parents.iter().all(Vec::is_empty)
+    }
+
     /// Every node that is left out of the order has such a parent, so walking up must come round.
     fn describe_cycle(&self) -> String {
         let is_left = |node: &usize| !self.order.contains(node);

@@ -2,10 +2,14 @@
 
 mod dependence;
 mod entropy;
+mod matching;
 mod moments;
+mod regression;
 mod sorted;
 
 pub use dependence::{RankCosines, dependence};
 pub use entropy::Entropies;
+pub use matching::{Matching, correlations, rank_correlations};
 pub use moments::{Scale, mean, standard_deviation};
+pub use regression::Regression;
 pub use sorted::{Sorted, order, ranks};

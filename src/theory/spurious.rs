@@ -4,7 +4,15 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::construction::Construction;
+use super::wording;
 use crate::numbers::Numbers;
+use crate::simulate::WorldTruth;
+use crate::stats::{Matching, correlations, mean};
+use crate::table::Environments;
+
+const ROWS: usize = 600;
+const STEPS: u32 = 20;
 
 /// The positions of a slider, with a few hundred rows to draw at each. Nothing in it is trained.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -57,4 +65,42 @@ pub enum Loophole {
     ImperfectOnly,
     /// Two latents are only ever shifted together.
     SharedTargets,
+}
+
+impl Spurious {
+    pub(super) fn new(construction: &Construction, truth: &WorldTruth, environments: &Environments) -> Self {
+        let rows: Vec<_> = (0..ROWS.min(truth.log_densities.len())).map(|row| truth.row(row)).collect();
+        let true_latents: Vec<_> = truth.latents.iter().map(|column| column[..rows.len()].to_vec()).collect();
+        // Every solution first undoes the true mixing, so all share that part of the Jacobian.
+        let stretches: Vec<f64> =
+            rows.iter().map(|(latents, _)| truth.mixing.apply(&mut latents.clone())).collect();
+
+        let values: Numbers =
+            (0..=STEPS).map(|step| construction.limit() * f64::from(step) / f64::from(STEPS)).collect();
+        let (mut solutions, mut mcc, mut log_likelihood) = (Vec::new(), Vec::new(), Vec::new());
+        for &amount in values.iter() {
+            let solution = construction.at(amount, &truth.model);
+            let recovered: Vec<_> = rows.iter().map(|(latents, _)| solution.recover(latents)).collect();
+            let columns: Vec<Vec<f64>> =
+                (0..true_latents.len()).map(|node| recovered.iter().map(|row| row[node]).collect()).collect();
+            let densities =
+                rows.iter().map(|(latents, environment)| solution.log_density(latents, *environment));
+            log_likelihood.push(mean(&densities.collect::<Vec<_>>()) - mean(&stretches));
+            mcc.push(Matching::best(&correlations(&columns, &true_latents)).mean);
+            solutions.push(columns.into_iter().map(Numbers).collect());
+        }
+
+        let latents = truth.design.graph.names().to_vec();
+        let (parameter, summary) = wording::slider(construction, &latents);
+        let Construction { cause, pair, .. } = *construction;
+        let (mcc, log_likelihood) = (Numbers(mcc), Numbers(log_likelihood));
+        Self {
+            family: SpuriousFamily { cause, summary, pair, parameter, values, mcc, log_likelihood },
+            environments: environments.labels.clone(),
+            environment: environments.of_row[..rows.len()].iter().copied().collect(),
+            latents,
+            truth: true_latents.into_iter().map(Numbers).collect(),
+            solutions,
+        }
+    }
 }

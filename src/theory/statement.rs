@@ -54,7 +54,7 @@ pub struct Assumption {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum AssumptionStatus {
-    /// Checked numerically against the generator.
+    /// True of the generator, by construction or by a numerical check.
     Holds,
     Fails,
     /// A table cannot show it.

@@ -6,6 +6,8 @@ mod flows;
 mod links;
 mod pairs;
 mod tables;
+mod theory;
+mod worlds;
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};

@@ -1,24 +1,37 @@
 //! Reports as text for a terminal.
 
 use unmix::compute::Backend;
+use unmix::experiment::RecoveryScore;
+use unmix::methods::cauca::{ComponentsFindings, LatentAnswer, MechanismSummary};
 use unmix::methods::pair::{PairAnswer, PairEvidence};
 use unmix::methods::{Answer, Query};
-use unmix::{Experiment, Report};
+use unmix::theory::{AssumptionStatus, SpuriousFamily, Theory};
+use unmix::{Experiment, NoticeCode, Report};
+
+const EXTRAPOLATED: &str = "That value lies beyond the data, so this is a guess.";
 
 pub fn of(experiment: &Experiment, report: &Report) -> String {
     let findings = &report.findings;
     let mut lines = vec![findings.verdict.clone()];
     lines.extend(report.score.iter().map(|score| score.summary.clone()));
     lines.extend(findings.evidence.iter().flat_map(|evidence| evidence_lines(evidence, &findings.variables)));
+    lines.extend(report.theory.iter().flat_map(theory_lines));
+    if let Some((score, theory)) = report.score.as_ref().zip(report.theory.as_ref()) {
+        lines.extend(score.recovery.iter().flat_map(|recovery| dependence_lines(recovery, theory)));
+    }
+    lines.extend(report.spurious.iter().flat_map(spurious_lines));
+    lines.extend(findings.components.iter().flat_map(mechanism_lines));
     lines.extend(
         experiment
             .queries
             .iter()
             .zip(&report.answers)
-            .flat_map(|(query, answer)| answer_lines(query, answer)),
+            .flat_map(|(query, answer)| answer_lines(query, answer, &findings.variables)),
     );
     lines.push(String::new());
-    lines.extend(findings.notices.iter().map(|notice| format!("Note: {}", notice.message)));
+    // That notice repeats the theory, which is printed above.
+    let notices = findings.notices.iter().filter(|notice| notice.code != NoticeCode::NotIdentifiable);
+    lines.extend(notices.map(|notice| format!("Note: {}", notice.message)));
     let backend = if report.backend.kind == Backend::Gpu { "GPU" } else { "CPU" };
     let Report { method, seed, steps, digest, .. } = report;
     lines.push(format!(
@@ -55,11 +68,74 @@ fn evidence_lines(evidence: &PairEvidence, variables: &[String]) -> Vec<String> 
     lines
 }
 
-fn answer_lines(query: &Query, answer: &Answer) -> Vec<String> {
+fn theory_lines(theory: &Theory) -> Vec<String> {
+    let mut lines = vec![String::new(), format!("Theory: {}", theory.summary)];
+    for assumption in &theory.assumptions {
+        let status = match assumption.status {
+            AssumptionStatus::Holds => "holds",
+            AssumptionStatus::Fails => "fails",
+            AssumptionStatus::Assumed => "assumed",
+        };
+        lines.push(format!("  {status:7}  {}", assumption.statement));
+    }
+    lines
+}
+
+fn dependence_lines(recovery: &RecoveryScore, theory: &Theory) -> Vec<String> {
+    let Some(measured) = &recovery.dependence else { return Vec::new() };
+    let width = theory.latents.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let heading: String = recovery.latents.iter().map(|name| format!("{name:>6} ")).collect();
+    let mut lines = vec![
+        String::new(),
+        "Each true latent’s share in each recovered one (* where theory allows it):".into(),
+        format!("  {:width$}{heading}  R² from *", ""),
+    ];
+    for (row, &latent) in measured.order.iter().enumerate() {
+        let cell = |(share, &is_allowed): (&f64, &bool)| {
+            format!("{share:6.2}{}", if is_allowed { '*' } else { ' ' })
+        };
+        let cells: String = measured.shares[row].iter().zip(&theory.dependence[row]).map(cell).collect();
+        lines.push(format!("  {:width$}{cells}  {:9.3}", theory.latents[latent], measured.explained[row]));
+    }
+    lines
+}
+
+fn spurious_lines(family: &SpuriousFamily) -> Vec<String> {
+    let SpuriousFamily { summary, parameter, values, mcc, log_likelihood, .. } = family;
+    let width = parameter.chars().count();
+    let row = |at: usize| format!("  {:width$.1}  {:5.3}  {:14.6}", values[at], mcc[at], log_likelihood[at]);
+    let heading = [String::new(), summary.clone(), format!("  {parameter}    MCC  log-likelihood")];
+    heading.into_iter().chain((0..values.len()).step_by(5).map(row)).collect()
+}
+
+fn mechanism_lines(components: &ComponentsFindings) -> Vec<String> {
+    let equation = |mechanism: &MechanismSummary| {
+        let MechanismSummary { latent, environment, parents, weights, intercept, spread } = mechanism;
+        let term = |(parent, weight): (&String, &f64)| {
+            format!(" {} {:.2} {parent}", if *weight < 0.0 { '−' } else { '+' }, weight.abs())
+        };
+        let terms: String = parents.iter().zip(weights.iter()).map(term).collect();
+        format!("  in environment {environment}: {latent} ≈ {intercept:.2}{terms} ± {spread:.2}")
+    };
+    let heading = format!(
+        "Learned mechanisms, with a held-out log-likelihood of {:.3} per row:",
+        components.log_likelihood
+    );
+    [String::new(), heading].into_iter().chain(components.mechanisms.iter().map(equation)).collect()
+}
+
+fn answer_lines(query: &Query, answer: &Answer, variables: &[String]) -> Vec<String> {
     match answer {
         Answer::Pair(answer) => pair_answer_lines(query, answer),
-        Answer::Latent(_) => Vec::new(),
+        Answer::Latent(answer) => latent_answer_lines(query, answer, variables),
     }
+}
+
+fn latent_answer_lines(query: &Query, answer: &LatentAnswer, variables: &[String]) -> Vec<String> {
+    let shift = |(name, &shift): (&String, &f64)| format!("{name} by {}", significant(shift));
+    let shifts: Vec<String> = variables.iter().zip(answer.shifts.iter()).map(shift).collect();
+    let sentence = format!("With {} set to {}, the means move: {}.", query.set, query.to, shifts.join(", "));
+    [String::new(), sentence].into_iter().chain(answer.extrapolated.then(|| EXTRAPOLATED.into())).collect()
 }
 
 fn pair_answer_lines(query: &Query, answer: &PairAnswer) -> Vec<String> {
@@ -77,7 +153,7 @@ fn pair_answer_lines(query: &Query, answer: &PairAnswer) -> Vec<String> {
             .counterfactual
             .map(|value| format!("The observed point would have had {other} = {}.", significant(value))),
     );
-    lines.extend(answer.extrapolated.then(|| "That value lies beyond the data, so this is a guess.".into()));
+    lines.extend(answer.extrapolated.then(|| EXTRAPOLATED.into()));
     lines
 }
 

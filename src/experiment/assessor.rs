@@ -1,0 +1,95 @@
+//! Holds a fit of latents against theory and, for a generated world, against the truth.
+
+use std::cell::OnceCell;
+
+use super::recovery::Comparison;
+use super::{Assessment, Recovery, RecoveryScore, Score, curves};
+use crate::methods::Method;
+use crate::methods::cauca::{Baseline, ComponentsView, LatentModel};
+use crate::notice::{Notice, NoticeCode};
+use crate::numbers::Numbers;
+use crate::simulate::WorldTruth;
+use crate::table::Dataset;
+use crate::theory::{Analysis, Guarantee, Spurious, Theory};
+
+/// Enough to settle a correlation to about three decimals.
+const SCORED_ROWS: usize = 5000;
+
+pub(super) struct Assessor {
+    analysis: Analysis,
+    world: Option<(Dataset, WorldTruth)>,
+    final_score: OnceCell<RecoveryScore>,
+}
+
+impl Assessor {
+    pub fn new(
+        method: &Method,
+        model: &dyn LatentModel,
+        dataset: Dataset,
+        truth: Option<WorldTruth>,
+    ) -> Self {
+        let design = model.design();
+        let is_baseline = matches!(method, Method::Cauca(options) if options.baseline != Baseline::None);
+        let analysis = match (&truth, &dataset.design) {
+            (Some(truth), Some(told)) if told == design => Analysis::of_world(truth, told),
+            (None, _) if !is_baseline => Analysis::of_design(design),
+            _ => Analysis::of_wrong_design(design),
+        };
+        // With another number of latents there is no one-to-one match to score.
+        let truth = truth.filter(|truth| truth.latents.len() == design.graph.names().len());
+        Self { analysis, world: truth.map(|truth| (dataset, truth)), final_score: OnceCell::new() }
+    }
+
+    pub fn theory(&self) -> &Theory {
+        &self.analysis.theory
+    }
+
+    /// A warning, unless every latent can be told apart from the others.
+    pub fn notice(&self) -> Option<Notice> {
+        let Theory { verdict, summary, .. } = self.theory();
+        (*verdict > Guarantee::UpToOrder).then(|| NoticeCode::NotIdentifiable.says(summary))
+    }
+
+    pub fn spurious(&self) -> Option<Spurious> {
+        let (dataset, truth) = self.world.as_ref()?;
+        self.analysis.spurious(truth, dataset.environments.as_ref()?)
+    }
+
+    pub fn assess(&self, model: &dyn LatentModel, view: &ComponentsView, is_done: bool) -> Assessment {
+        let recovery = self.world.as_ref().map(|(dataset, truth)| {
+            let shown = Comparison::new(model, dataset, truth, first_held_out(model, view.environment.len()));
+            let score = if is_done { self.final_score(model, dataset, truth) } else { shown.score() };
+            Recovery {
+                mechanisms: curves::mechanism_curves(&shown, &score),
+                truth: shown.true_latents.into_iter().map(Numbers).collect(),
+                score,
+            }
+        });
+        Assessment { theory: Some(self.theory().clone()), recovery }
+    }
+
+    pub fn score(&self, model: &dyn LatentModel, is_done: bool) -> Option<Score> {
+        let (dataset, truth) = self.world.as_ref()?;
+        let recovery = if is_done {
+            self.final_score(model, dataset, truth)
+        } else {
+            Comparison::new(model, dataset, truth, first_held_out(model, SCORED_ROWS)).score()
+        };
+        Some(Score::of_latents(recovery, self.theory()))
+    }
+
+    fn final_score(&self, model: &dyn LatentModel, dataset: &Dataset, truth: &WorldTruth) -> RecoveryScore {
+        let measure = || {
+            let score = Comparison::new(model, dataset, truth, first_held_out(model, SCORED_ROWS)).score();
+            // The regression holds out rows of its own, and needs more than the fit may have kept back.
+            let plenty =
+                Comparison::new(model, dataset, truth, (0..dataset.rows().min(SCORED_ROWS)).collect());
+            RecoveryScore { dependence: Some(plenty.dependence(self.theory())), ..score }
+        };
+        self.final_score.get_or_init(measure).clone()
+    }
+}
+
+fn first_held_out(model: &dyn LatentModel, count: usize) -> Vec<usize> {
+    model.held_out().iter().take(count).map(|&row| row as usize).collect()
+}

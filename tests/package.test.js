@@ -1,10 +1,12 @@
 // The npm package in Node, as a program would use it.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { link, presets, readLink, run, Session } from "unmix";
 
 const x = Float64Array.from({ length: 300 }, (_, row) => 2 * Math.sin(row * 1.7));
 const y = x.map((value, row) => value ** 2 + 0.4 * Math.sin(row * row));
+const restarting = { ...presets.cauca, method: { name: "cauca", restarts: 3, effort: 0.1 } };
 const fit = (data) => run({ version: 1, data, method: { name: "cause-effect" } });
 
 test("columns, text and bytes give one report", async () => {
@@ -52,6 +54,39 @@ test("a run reports progress, and stops when told to", async () => {
   });
   assert.equal(seen.length, 2);
   assert.ok(seen[0].step < seen[1].step && seen[1].step < seen[1].total);
+});
+
+test("the report does not depend on the number of workers", async () => {
+  const alone = await run(restarting, { workers: 1 });
+  for (const workers of [2, 3]) assert.deepEqual(await run(restarting, { workers }), alone);
+
+  const session = await Session.start(restarting, { workers: 8 });
+  assert.equal(session.workers, 3);
+  while (!(await session.advance()).done) await session.view();
+  assert.equal((await session.report()).digest, alone.digest);
+  await session.close();
+});
+
+test("a method with one part gets one worker, and a bad count is refused", async () => {
+  const session = await Session.start(presets.carefl, { workers: 4 });
+  assert.equal(session.workers, 1);
+  await session.close();
+  await assert.rejects(run(presets.carefl, { workers: 0 }), { code: "out-of-range" });
+});
+
+test("workers let the process end after a run is finished, stopped or left paused", () => {
+  const script = `
+    import { run, Session } from "unmix";
+    const quick = ${JSON.stringify(restarting)};
+    const long = { ...quick, method: { ...quick.method, encoder: "published", effort: 20 } };
+    const stopped = await run(long, { workers: 2, signal: AbortSignal.timeout(300) }).catch(({ code }) => code);
+    await (await Session.start(long, { workers: 2 })).advance();
+    console.log(stopped, (await run(quick, { workers: 2 })).method.name);`;
+  const options = { cwd: new URL("..", import.meta.url), encoding: "utf8", timeout: 30_000 };
+  assert.equal(
+    execFileSync(process.execPath, ["--input-type=module", "--eval", script], options),
+    "aborted cauca\n",
+  );
 });
 
 test("every refusal has a code, and leaves the package working", async () => {

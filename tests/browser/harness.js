@@ -1,5 +1,48 @@
 // What the browser tests do with a page.
-export { launch, serve } from "../../scripts/browser.js";
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
+import axe from "axe-core";
+import { readLink } from "unmix";
+import { launch, serve } from "../../scripts/browser.js";
+
+export { launch, serve };
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const verdict = (page) => page.locator(".sentence").innerText();
+export const alert = (page) => page.getByRole("alert").innerText();
+export const inAddress = async (page) =>
+  (await readLink(await page.evaluate(() => location.href))).experiment;
+
+/** A server and a browser without a GPU, which last until the file's tests end. */
+export async function startSuite() {
+  const [server, browser] = await Promise.all([serve(), launch()]);
+  after(() => Promise.all([browser.close(), server.close()]));
+
+  /** Runs a check on a fresh page, which must end with no uncaught error. */
+  function pageTest(name, fragment, check, options) {
+    test(name, async () => {
+      const page = await openPage(browser, server.site + (await fragment), options);
+      try {
+        await check(page);
+        assert.deepEqual(page.errors, []);
+      } finally {
+        await page.close();
+      }
+    });
+  }
+  return { server, browser, pageTest };
+}
+
+export async function assertFitsAndIsAccessible(page) {
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width);
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => axe.run());
+  assert.deepEqual(
+    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`)),
+    [],
+  );
+}
 
 /** A page whose uncaught errors are collected in `page.errors`. */
 export async function openPage(browser, address, options = {}) {
@@ -41,4 +84,17 @@ export async function dropFile(page, name, text) {
     [name, text],
   );
   await page.dispatchEvent("unmix-lab", "drop", { dataTransfer });
+}
+
+/** Waits up to ten seconds for `read` to give what is expected. */
+export async function until(page, read, expected) {
+  for (let tries = 0; tries < 200 && !isDeepStrictEqual(await read(), expected); tries++) {
+    await page.waitForTimeout(50);
+  }
+  assert.deepEqual(await read(), expected);
+}
+
+/** Waits until some part of the experiment in the address is as expected. */
+export function untilAddress(page, part, expected) {
+  return until(page, async () => part(await inAddress(page)), expected);
 }

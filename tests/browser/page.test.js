@@ -1,12 +1,22 @@
 // The page in Chromium, without a GPU, as a visitor would use it.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import axe from "axe-core";
-import { link, presets, readLink, run } from "unmix";
-import { dropFile, launch, openPackage, openPage, reach, reachNew, serve } from "./harness.js";
+import { test } from "node:test";
+import { link, presets, run } from "unmix";
+import {
+  alert,
+  assertFitsAndIsAccessible,
+  button,
+  dropFile,
+  inAddress,
+  openPackage,
+  openPage,
+  reach,
+  reachNew,
+  startSuite,
+  verdict,
+} from "./harness.js";
 
-const [server, browser] = await Promise.all([serve(), launch()]);
-after(() => Promise.all([browser.close(), server.close()]));
+const { server, browser, pageTest } = await startSuite();
 
 const ROWS = Array.from({ length: 300 }, (_, row) => {
   const rain = 2 * Math.sin(row * 1.7);
@@ -14,23 +24,9 @@ const ROWS = Array.from({ length: 300 }, (_, row) => {
 });
 const TABLE = `rain,crop\n${ROWS.join("\n")}`;
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const verdict = (page) => page.locator(".sentence").innerText();
-const alert = (page) => page.getByRole("alert").innerText();
-const inAddress = async (page) => (await readLink(await page.evaluate(() => location.href))).experiment;
-
-/** Runs a check on a fresh page, which must end with no uncaught error. */
-function pageTest(name, fragment, check, options) {
-  test(name, async () => {
-    const page = await openPage(browser, server.site + (await fragment), options);
-    await check(page);
-    assert.deepEqual(page.errors, []);
-    await page.close();
-  });
-}
-
-pageTest("every preset gives Node's digest, and its address holds it", "", async (page) => {
-  for (const [index, [name, experiment]] of Object.entries(presets).entries()) {
+pageTest("every pair preset gives Node's digest, and its address holds it", "", async (page) => {
+  const pairPresets = Object.entries(presets).filter(([, { method }]) => method.name !== "cauca");
+  for (const [index, [name, experiment]] of pairPresets.entries()) {
     if (index > 0) await page.getByLabel("Example").selectOption(name);
     const { digest } = await run(experiment);
     await reach(page, "done", `[data-digest="${digest}"][data-backend="cpu"]`);
@@ -183,13 +179,7 @@ for (const [colorScheme, width, preset] of [
   const check = async (page) => {
     await reach(page, "done");
     await page.locator("unmix-what-if svg").waitFor();
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate(() => axe.run());
-    assert.deepEqual(
-      violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`)),
-      [],
-    );
+    await assertFitsAndIsAccessible(page);
   };
   const options = { colorScheme, viewport: { width, height: 800 } };
   pageTest(

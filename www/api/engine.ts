@@ -58,8 +58,12 @@ export class Engine {
     return statusOf(run);
   }
 
-  async view(id: number): Promise<wasm.View> {
+  async view(id: number): Promise<wasm.Snapshot> {
     return this.#run(id).view();
+  }
+
+  async spurious(id: number): Promise<wasm.Spurious | undefined> {
+    return this.#run(id).spurious();
   }
 
   async report(id: number): Promise<wasm.Report> {

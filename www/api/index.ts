@@ -9,6 +9,8 @@ export type {
   Probe,
   Query,
   Report,
+  Snapshot,
+  Spurious,
   TableSummary,
   View,
 } from "../generated/unmix.js";

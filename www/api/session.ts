@@ -1,4 +1,4 @@
-import type { Answer, Experiment, Probe, Query, Report, View } from "../generated/unmix.js";
+import type { Answer, Experiment, Probe, Query, Report, Snapshot, Spurious } from "../generated/unmix.js";
 import { type Connection, connect } from "./connection.js";
 import { Crew } from "./crew.js";
 import type { Engine, Status, Stride } from "./engine.js";
@@ -67,8 +67,13 @@ export class Session {
   }
 
   /** A snapshot for drawing. */
-  view(): Promise<View> {
+  view(): Promise<Snapshot> {
     return this.#call((engine) => engine.view(this.#id));
+  }
+
+  /** Wrong solutions that fit a generated world as well as the truth, if any are known. */
+  spurious(): Promise<Spurious | undefined> {
+    return this.#call((engine) => engine.spurious(this.#id));
   }
 
   report(): Promise<Report> {

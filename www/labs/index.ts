@@ -1,10 +1,11 @@
 import { gallery } from "../api/presets.js";
 import type { Experiment, Preset } from "../generated/unmix.js";
+import { componentsLab } from "./components/index.js";
 import type { Lab } from "./lab.js";
 import { pairLab } from "./pair/index.js";
 
 /** In the order of the page's navigation. */
-export const labs: Lab[] = [pairLab];
+export const labs: Lab[] = [pairLab, componentsLab];
 
 /** The lab that offers an experiment's method. */
 export function labOf({ method }: Experiment): Lab {

@@ -1,10 +1,14 @@
 import type { TemplateResult } from "lit";
-import type { Experiment, Method, Query, Report, TableSummary } from "../generated/unmix.js";
+import type { ColumnRef, Experiment, Method, Query, Report, TableSummary } from "../generated/unmix.js";
 import type { Scene } from "../ui/player.js";
 
 /** A file that the user has opened. It stays in this tab. */
 export interface OpenTable extends TableSummary {
   file: File;
+}
+
+export function positionOf({ columns }: OpenTable, column: ColumnRef): number {
+  return typeof column === "number" ? column : columns.findIndex(({ name }) => name === column);
 }
 
 /** What a lab's controls and figures can see and change. */

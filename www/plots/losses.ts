@@ -25,7 +25,10 @@ export function lossFigure(series: Series[], height?: number): TemplateResult {
     ]);
     return plane(
       { label: "step", domain: [0, lastStep] },
-      { label: "loss per row", domain: lossRange(series) },
+      {
+        label: "loss per row",
+        domain: lossRange(series.flatMap(({ losses }) => [losses.training, losses.validation])),
+      },
       lines,
     );
   };
@@ -39,8 +42,7 @@ export function lossFigure(series: Series[], height?: number): TemplateResult {
 }
 
 /** Lets an early spike run off the top, so that it does not flatten the rest. */
-function lossRange(series: Series[]): Range {
-  const curves = series.flatMap(({ losses }) => [losses.training, losses.validation]);
+export function lossRange(curves: Float64Array[]): Range {
   const values = curves.flatMap((curve) => [...curve]).filter(Number.isFinite);
   if (values.length === 0) return [0, 1];
   const highestEnd = Math.max(...curves.flatMap((curve) => [...curve.slice(-1)]).filter(Number.isFinite));

@@ -8,6 +8,15 @@ export interface Axis {
   domain: Range;
 }
 
+/** A range that shows these values with a little room, and lets a few far ones fall outside. */
+export function extent(values: Float64Array): Range {
+  const sorted = values.filter(Number.isFinite).sort();
+  const skipped = Math.floor(sorted.length / 200);
+  const [low = 0, high = 0] = [sorted[skipped], sorted.at(-1 - skipped)];
+  const room = 0.1 * (high - low) || 1;
+  return [low - room, high + room];
+}
+
 /** A framed plot of two quantities. */
 export function plane(x: Axis, y: Axis, marks: Markish[]): PlotOptions {
   const digits = ({ domain }: Axis) =>
@@ -47,6 +56,8 @@ export interface CloudOptions {
   color?: string | ((index: number) => string);
   /** Defaults to 0.55. */
   opacity?: number;
+  /** A dot's diameter in pixels. By default, many points get smaller dots. */
+  size?: number;
 }
 
 /** Points as a few paths of round dots, which is far quicker than an element for each. */
@@ -55,7 +66,7 @@ export function cloud(
   ys: ArrayLike<number>,
   options: CloudOptions = {},
 ): RenderFunction {
-  const { color = "var(--points)", opacity = 0.55 } = options;
+  const { color = "var(--points)", opacity = 0.55, size = xs.length > 300 ? 2.6 : 4 } = options;
   return (_index, { x, y }, _values, { width, height, marginLeft, marginRight, marginTop, marginBottom }) => {
     const paths = new Map<string, string>();
     for (let index = 0; index < xs.length; index++) {
@@ -63,12 +74,12 @@ export function cloud(
       const isInside =
         left >= marginLeft && left <= width - marginRight && top >= marginTop && top <= height - marginBottom;
       const stroke = typeof color === "string" ? color : color(index);
-      if (isInside) paths.set(stroke, `${paths.get(stroke) ?? ""}M${left.toFixed(1)} ${top.toFixed(1)}h0`);
+      if (isInside) paths.set(stroke, (paths.get(stroke) ?? "") + dot(left, top));
     }
     const style = {
       "stroke-linecap": "round",
       "stroke-opacity": opacity,
-      "stroke-width": xs.length > 300 ? 2.6 : 4,
+      "stroke-width": size,
     };
     return svgElement(
       "g",
@@ -76,6 +87,11 @@ export function cloud(
       [...paths].map(([stroke, d]) => svgElement("path", { stroke, d })),
     );
   };
+}
+
+/** A piece of a path that a round line cap turns into a dot. */
+export function dot(left: number, top: number): string {
+  return `M${left.toFixed(1)} ${top.toFixed(1)}h0`;
 }
 
 export function svgElement(

@@ -20,6 +20,20 @@ export function select<T>(
   return html`<label class="field"><span>${label}</span><select aria-label=${label} @change=${onChange}>${options}</select></label>`;
 }
 
+/** A group of buttons, any number of which can be on. */
+export function toggles<T>(
+  label: string,
+  choices: Choices<T>,
+  chosen: T[],
+  change: (value: T, isOn: boolean) => void,
+): TemplateResult {
+  const buttons = choices.map(([value, text]) => {
+    const isOn = chosen.includes(value);
+    return html`<button aria-pressed=${isOn} @click=${() => change(value, !isOn)}>${text}</button>`;
+  });
+  return html`<div class="toggles" role="group" aria-label=${label}>${buttons}</div>`;
+}
+
 /** A slider over a few round values. A value from a link joins them. It reports when it is let go. */
 export function slider(
   label: string,

@@ -10,8 +10,7 @@ type Point = [x: number, y: number];
 /** In pixels. The board is as wide as the narrowest panel, so that nodes keep a size fit for a finger. */
 const [WIDTH, NODE_RADIUS, DRAG_PIXELS] = [268, 18, 6];
 const TURNS: Record<string, number> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
-const INSTRUCTIONS =
-  "Drag from a cause to its effect, or press one and then the other. Do it again to remove the arrow.";
+const INSTRUCTIONS = "Drag from a cause to its effect, or press each in turn. Repeat to remove the arrow.";
 
 /** Edits the edges of an acyclic graph, by mouse, touch or keyboard. */
 @customElement("unmix-graph-editor")
@@ -36,15 +35,15 @@ export class GraphEditor extends Part {
   /** Nodes stand on an ellipse, where no straight arrow runs through a third node. */
   #place(node: string): Point {
     const count = this.nodes.length;
-    const angleOf = (index: number) =>
-      (2 * Math.PI * (index - (count === 2 ? 0.5 : 1))) / count + (count > 3 ? Math.PI / count : 0);
-    const heights = this.nodes.map((_, index) => -Math.cos(angleOf(index)));
-    const [top, bottom] = [Math.min(...heights), Math.max(...heights)];
-    const index = this.nodes.indexOf(node);
-    const down = count <= 2 ? 0.5 : ((heights[index] as number) - top) / (bottom - top);
+    if (count === 1) return [WIDTH / 2, this.#height / 2];
+    // Clockwise from the top left. Three nodes read better as a row with the middle one raised.
+    const angles = this.nodes.map((_, index) => (2 * Math.PI * (index - (count === 3 ? 1 : 0.5))) / count);
+    const heights = angles.map(Math.cos);
+    const [top, bottom] = [Math.max(...heights), Math.min(...heights)];
+    const angle = angles[this.nodes.indexOf(node)] as number;
+    const down = count === 2 ? 0.5 : (top - Math.cos(angle)) / (top - bottom);
     const margin = NODE_RADIUS + 8;
-    const across = count === 1 ? 0 : Math.sin(angleOf(index));
-    return [WIDTH / 2 + across * (WIDTH / 2 - margin - 6), margin + down * (this.#height - 2 * margin)];
+    return [WIDTH / 2 + Math.sin(angle) * (WIDTH / 2 - margin), margin + down * (this.#height - 2 * margin)];
   }
 
   protected override willUpdate(changed: PropertyValues): void {

@@ -4,6 +4,7 @@ import { link, readLink } from "../api/links.js";
 import { gallery } from "../api/presets.js";
 import { describeTable } from "../api/tables.js";
 import type { Experiment, LinkOptions, Preset } from "../generated/unmix.js";
+import componentsStyles from "../labs/components/styles.css?inline";
 import { labOf, presetsOf } from "../labs/index.js";
 import type { Desk, Lab, OpenTable } from "../labs/lab.js";
 import controlStyles from "./controls.css?inline";
@@ -31,7 +32,9 @@ interface Adoption {
  */
 @customElement("unmix-lab")
 export class LabElement extends LitElement {
-  static override styles = [labStyles, controlStyles, figureStyles, graphStyles].map(unsafeCSS);
+  static override styles = [labStyles, controlStyles, figureStyles, graphStyles, componentsStyles].map(
+    unsafeCSS,
+  );
 
   @state() private experiment?: Experiment;
   @state() private origin: Adoption = {};

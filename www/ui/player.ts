@@ -1,6 +1,6 @@
 import type { Status, Stride } from "../api/engine.js";
 import { Session } from "../api/session.js";
-import type { Experiment, Report, View } from "../generated/unmix.js";
+import type { Experiment, Report, Snapshot } from "../generated/unmix.js";
 
 export type State = "idle" | "running" | "paused" | "done" | "error";
 export type Speed = keyof typeof PACES;
@@ -13,7 +13,7 @@ const PACES = {
 } satisfies Record<string, { stride: Stride; milliseconds: number }>;
 
 /** One moment of a run, with all that is needed to draw it. */
-export interface Scene<LabView = View> {
+export interface Scene<LabView = Snapshot> {
   experiment: Experiment;
   session: Session;
   status: Status;

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { ColumnRef, CsvData, Data, PairFamily } from "../../generated/unmix.js";
+import type { CsvData, Data, PairFamily } from "../../generated/unmix.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
-import type { Desk, OpenTable } from "../lab.js";
+import { type Desk, type OpenTable, positionOf } from "../lab.js";
 import "./sketch.js";
 
 type Source = PairFamily | "moons" | "drawn" | "csv" | "table";
@@ -70,13 +70,13 @@ function settings(desk: Desk): TemplateResult | typeof nothing {
     </div>`;
 }
 
-function columnPickers(desk: Desk, data: CsvData, { columns, rows }: OpenTable): TemplateResult {
+function columnPickers(desk: Desk, data: CsvData, table: OpenTable): TemplateResult {
+  const { columns, rows } = table;
   const choices = columns.flatMap(({ name, numeric }, position) =>
     numeric ? [[position, name] as const] : [],
   );
-  const positionOf = (column: ColumnRef) =>
-    typeof column === "number" ? column : columns.findIndex(({ name }) => name === column);
-  const [first = 0, second = 1] = data.select?.map(positionOf) ?? choices.map(([position]) => position);
+  const [first = 0, second = 1] =
+    data.select?.map((column) => positionOf(table, column)) ?? choices.map(([position]) => position);
   const choose = (select: number[]) => desk.change({ data: { ...data, kind: "csv", select } });
   // Picking the column that the other box has swaps the two.
   return html`<div class="row">

@@ -1,6 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { ModelView, Numbers, PairView } from "../../generated/unmix.js";
+import { colorWheel } from "../../plots/colors.js";
 import { figure } from "../../plots/figure.js";
 import { cloud, plane, type Range } from "../../plots/plane.js";
 import { Part } from "../../ui/part.js";
@@ -8,7 +9,6 @@ import { identity, type Side } from "./models.js";
 
 type Stage = [Numbers, Numbers];
 
-const HUES = 16;
 const DOMAIN: Range = [-4, 4];
 
 /** The data on their way through each stack, with a slider that moves them layer by layer. */
@@ -42,7 +42,7 @@ export class Warp extends Part {
         stages[Math.ceil(layer)] as Stage,
         layer % 1,
       );
-      const marks = [cloud(...points, { color: colorWheel(stages[0] as Stage), opacity: 0.9 })];
+      const marks = [cloud(...points, { color: colorWheel(...(stages[0] as Stage)), opacity: 0.9 })];
       return plane(warped(0), warped(1), marks);
     };
     return figure(recipe, {
@@ -57,12 +57,4 @@ function between(from: Stage, to: Stage, share: number): Stage {
   const blend = (side: Side) =>
     from[side].map((value, index) => value + share * ((to[side][index] ?? value) - value));
   return [blend(0), blend(1)];
-}
-
-/** Colours each point by its bearing from the centre of the data. */
-function colorWheel([xs, ys]: Stage): (index: number) => string {
-  return (index) => {
-    const turn = Math.atan2(ys[index] ?? 0, xs[index] ?? 0) / (2 * Math.PI);
-    return `oklch(0.68 0.15 ${(Math.round(turn * HUES) * 360) / HUES})`;
-  };
 }

@@ -1,13 +1,10 @@
-import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
-import { customElement, property, state } from "lit/decorators.js";
-import { live } from "lit/directives/live.js";
-import type { PairAnswer, PairView, Query } from "../../generated/unmix.js";
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { PairAnswer, PairView } from "../../generated/unmix.js";
 import type { FigureElement } from "../../plots/figure.js";
-import { Asker } from "../../ui/asker.js";
-import { numberBox, select } from "../../ui/controls.js";
-import { number, resolution, roundWithin } from "../../ui/format.js";
-import { Part } from "../../ui/part.js";
-import type { Scene } from "../../ui/player.js";
+import type { Range } from "../../plots/plane.js";
+import { number, roundWithin } from "../../ui/format.js";
+import { QuestionPanel } from "../../ui/question-panel.js";
 import { type Side, sides } from "./models.js";
 import { whatIfPlot } from "./what-if-plot.js";
 
@@ -16,15 +13,7 @@ const [PICK_PIXELS, DRAG_PIXELS] = [12, 4];
 
 /** Interventions and counterfactuals on a finished fit. */
 @customElement("unmix-what-if")
-export class WhatIf extends Part {
-  @property({ attribute: false }) scene!: Scene<PairView>;
-  /** The question in the address, if there is one. */
-  @property({ attribute: false }) query?: Query;
-  @property({ attribute: false }) onAsk!: (queries: Query[]) => void;
-
-  /** The question on the controls. It runs ahead of `query` during a drag. */
-  @state() private draft!: Query;
-  #asker = new Asker<{ query: Query; answer: PairAnswer }>(this);
+export class WhatIf extends QuestionPanel<PairView, PairAnswer> {
   #press?: { left: number; isDrag: boolean };
 
   /** The variable that is set, then the other. */
@@ -32,36 +21,17 @@ export class WhatIf extends Part {
     return sides(this.scene.view.variables.indexOf(this.draft.set));
   }
 
-  protected override willUpdate(changed: PropertyValues): void {
-    const { view, report } = this.scene;
-    if (changed.has("scene")) this.#asker.forget();
-    if (changed.has("scene") || changed.has("query")) {
-      const applies = this.query && view.variables.includes(this.query.set);
-      this.draft =
-        applies && this.query ? this.query : this.#opening(report?.direction?.cause ?? view.variables[0]);
-    }
-    if (changed.has("scene") || changed.has("draft")) this.#ask();
+  protected get settable(): string[] {
+    return this.scene.view.variables;
   }
 
-  #opening(set: string): Query {
-    const { frame, variables } = this.scene.view;
-    const range = frame[sides(variables.indexOf(set))[0]];
-    return { set, to: roundWithin(0.35 * range[0] + 0.65 * range[1], range) };
-  }
-
-  #ask(): void {
-    const { draft: query, scene } = this;
-    this.#asker.ask(async () => ({ query, answer: (await scene.session.ask(query)) as PairAnswer }));
-  }
-
-  #commit(changes: Partial<Query> = {}): void {
-    this.draft = { ...this.draft, ...changes };
-    this.onAsk([this.draft]);
+  protected rangeOf(name: string): Range {
+    return this.scene.view.frame[sides(this.settable.indexOf(name))[0]];
   }
 
   #pick(index: number): void {
     const { variables, points } = this.scene.view;
-    this.#commit({
+    this.commit({
       observed: Object.fromEntries(
         this.#sides.map((side) => [variables[side], points[side][index] as number]),
       ),
@@ -90,50 +60,36 @@ export class WhatIf extends Part {
       );
       const nearest = Math.min(...distances);
       if (!this.#press.isDrag && nearest <= PICK_PIXELS) this.#pick(distances.indexOf(nearest));
-      else this.#commit({ to });
+      else this.commit({ to });
       this.#press = undefined;
     }
   }
 
   protected override render(): TemplateResult {
     const { view, report } = this.scene;
-    const { set, to, observed } = this.draft;
-    const range = view.frame[this.#sides[0]];
-    const [min, max] = range.map((end) => roundWithin(end, range));
-    const slide = ({ target }: Event) =>
-      (this.draft = { ...this.draft, to: (target as HTMLInputElement).valueAsNumber });
+    const { observed } = this.draft;
     const pickAny = () => this.#pick(Math.floor(Math.random() * view.points[0].length));
     const doubt = report?.direction?.decided ? "" : ", which is only a guess here";
 
     return html`<h3>What if?</h3>
       <div class="what-if">
         <div class="grabbable" @pointerdown=${this.#onPointer} @pointermove=${this.#onPointer} @pointerup=${this.#onPointer}
-          @pointercancel=${() => (this.#press = undefined)}>${whatIfPlot(this.scene, this.#asker.reply)}</div>
+          @pointercancel=${() => (this.#press = undefined)}>${whatIfPlot(this.scene, this.asker.reply)}</div>
         <div class="panel">
-          <div class="row">
-            ${select(
-              "Set",
-              view.variables.map((name) => [name, name] as const),
-              set,
-              (name) => this.#commit(this.#opening(name)),
-            )}
-            ${numberBox("to", to, (to) => this.#commit({ to }))}
-          </div>
-          <input type="range" aria-label="Value of ${set}" min=${min} max=${max} step=${resolution(range)}
-            .value=${live(String(to))} @input=${slide} @change=${() => this.#commit()} />
+          ${this.controls()}
           <div class="row">
             <button @click=${pickAny}>Pick a point</button>
-            ${observed ? html`<button @click=${() => this.#commit({ observed: undefined })}>Clear the point</button>` : nothing}
+            ${observed ? html`<button @click=${() => this.commit({ observed: undefined })}>Clear the point</button>` : nothing}
           </div>
-          <div class="panel" aria-live="polite">${this.#asker.problem || this.#explanation()}</div>
+          <div class="panel" aria-live="polite">${this.asker.problem || this.#explanation()}</div>
           <p class="hint">This assumes that ${report?.direction?.cause} causes ${report?.direction?.effect}${doubt}.</p>
         </div>
       </div>`;
   }
 
   #explanation(): TemplateResult | typeof nothing {
-    if (!this.#asker.reply) return nothing;
-    const { query, answer } = this.#asker.reply;
+    if (!this.asker.reply) return nothing;
+    const { query, answer } = this.asker.reply;
     const { frame, variables } = this.scene.view;
     const [set, other] = sides(variables.indexOf(query.set));
     const show = (value: number | undefined, side = other) =>

@@ -1,0 +1,28 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import type { Scene } from "../../ui/player.js";
+import type { Desk } from "../lab.js";
+import "./intervene.js";
+import { likelihoodPanel } from "./likelihood.js";
+import "./mechanisms.js";
+import { recoveryPanel } from "./recovery.js";
+import "./spurious.js";
+import { theoryPanel } from "./theory.js";
+import type { Picture } from "./types.js";
+import "./untangling.js";
+
+export function figures(scene: Scene<Picture>, desk: Desk): TemplateResult {
+  const { view, report, session } = scene;
+  return html`<div class="figures">
+    <unmix-untangling class="figures wide" .scene=${scene}></unmix-untangling>
+    ${guard([session, report], () => theoryPanel(view))}
+    <unmix-spurious class="card panel wide" hidden .session=${session}></unmix-spurious>
+    ${guard([scene], () => html`<div class="halves wide">${recoveryPanel(view)} ${likelihoodPanel(scene)}</div>`)}
+    ${view.recovery?.mechanisms.length || report ? html`<unmix-mechanisms class="card panel wide" .scene=${scene}></unmix-mechanisms>` : nothing}
+    ${
+      report
+        ? html`<unmix-intervene class="card panel wide" .scene=${scene} .query=${desk.experiment.queries?.[0]} .onAsk=${desk.ask}></unmix-intervene>`
+        : nothing
+    }
+  </div>`;
+}

@@ -1,0 +1,25 @@
+import { html } from "lit";
+import type { Scene } from "../../ui/player.js";
+import type { Lab } from "../lab.js";
+import { dataControls } from "./data-controls.js";
+import { figures } from "./figures.js";
+import { advancedControls, methodControls } from "./method-controls.js";
+import { missingTargets, readTable } from "./table-design.js";
+import type { Picture } from "./types.js";
+
+export const componentsLab: Lab = {
+  title: "Causal components",
+  introduction:
+    "Hidden causes reach us bent and mixed. Given their graph and a few interventions, a flow can untangle them.",
+  methods: ["cauca"],
+  dataControls,
+  methodControls,
+  advancedControls,
+  grounds: ({ score }) =>
+    score
+      ? html`<b data-outcome=${score.outcome}>${score.summary}</b>`
+      : html`This assumes that the graph and the targets are as you gave them.`,
+  figures: (scene, desk) => figures(scene as Scene<Picture>, desk),
+  readTable,
+  prompt: missingTargets,
+};

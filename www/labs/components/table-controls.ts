@@ -1,0 +1,77 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { CsvData, Intervention, InterventionKind } from "../../generated/unmix.js";
+import { type Choices, select, slider, toggles } from "../../ui/controls.js";
+import { shorten } from "../../ui/format.js";
+import { type Desk, type OpenTable, positionOf } from "../lab.js";
+import { graphEditor, type InterventionRow, interventionList, LATENT_COUNTS } from "./design-controls.js";
+import { inOrder } from "./names.js";
+import { environmentColumns, type Reading, readAs, variableColumns, withLatents } from "./table-design.js";
+import { type Cauca, editMethod, methodOf } from "./types.js";
+
+const KINDS: Choices<InterventionKind> = [
+  ["perfect", "Perfect"],
+  ["imperfect", "Imperfect"],
+];
+
+export function tableControls(desk: Desk): TemplateResult {
+  const { experiment, table } = desk;
+  const { latents, graph, interventions } = methodOf(experiment);
+  const rows = inOrder(Object.keys(interventions)).map((label) => rowOf(label, desk));
+  return html`
+    ${table && table.hash === (experiment.data as CsvData).hash ? columnPickers(desk, table) : nothing}
+    ${slider("Latents", LATENT_COUNTS, latents.length, (count) => editMethod(desk, (latest) => withLatents(latest, count)))}
+    ${graphEditor(latents, graph, (change) => editMethod(desk, (latest) => ({ graph: change(latest.graph) })))}
+    ${interventionList(latents, rows)}
+    <p class="hint">A perfect intervention cuts its targets loose from their parents, and an imperfect one does not.</p>`;
+}
+
+function columnPickers(desk: Desk, table: OpenTable): TemplateResult | typeof nothing {
+  const reading = readingOf(desk.experiment.data as CsvData, table);
+  if (!reading) return nothing;
+  const reread = (change: (latest: Reading) => Reading) =>
+    desk.change((latest) =>
+      readAs(table, change(readingOf(latest.data as CsvData, table) ?? reading), methodOf(latest)),
+    );
+  const named = (positions: number[]) =>
+    positions.map((position) => [position, shorten(table.columns[position]?.name ?? "")] as const);
+  const labels = inOrder(table.columns[reading.column]?.labels ?? []).map((label) => [label, label] as const);
+  const variables = variableColumns(table, reading.column);
+  const toggle = (position: number, isOn: boolean) =>
+    reread((latest) => ({
+      ...latest,
+      select: variables.filter((other) =>
+        other === position ? isOn : (latest.select ?? variables).includes(other),
+      ),
+    }));
+  return html`<div class="row">
+      ${select("Environment column", named(environmentColumns(table)), reading.column, (column) => reread(() => ({ column })))}
+      ${select("Observational label", labels, reading.observational, (observational) => reread((latest) => ({ ...latest, observational })))}
+    </div>
+    <div class="field"><span>Variables</span>${toggles("Variables", named(variables), reading.select ?? variables, toggle)}</div>
+    <p class="hint">${table.rows.toLocaleString("en")} rows. The table stays on this device; only its environments’ labels go into the address.</p>`;
+}
+
+function readingOf({ environment, select }: CsvData, table: OpenTable): Reading | undefined {
+  return (
+    environment && {
+      column: positionOf(table, environment.column),
+      observational: environment.observational,
+      select: select?.map((column) => positionOf(table, column)),
+    }
+  );
+}
+
+function rowOf(label: string, desk: Desk): InterventionRow {
+  const of = ({ interventions }: Cauca) => interventions[label] ?? { targets: [] };
+  const edit = (change: (latest: Intervention) => Partial<Intervention>) =>
+    editMethod(desk, (latest) => ({
+      interventions: { ...latest.interventions, [label]: { ...of(latest), ...change(of(latest)) } },
+    }));
+  const { targets, kind = "perfect" } = of(methodOf(desk.experiment));
+  return {
+    label,
+    targets,
+    retarget: (change) => edit((latest) => ({ targets: change(latest.targets) })),
+    kind: select(`Kind of intervention ${label}`, KINDS, kind, (kind) => edit(() => ({ kind }))),
+  };
+}

@@ -1,0 +1,83 @@
+// How a table's columns and labels become an experiment. Columns go by position, which keeps their names out of the link.
+import type { ColumnSummary, Experiment, Intervention } from "../../generated/unmix.js";
+import type { OpenTable } from "../lab.js";
+import { edgesAmong, MOST_LATENTS } from "./design-controls.js";
+import { latentNames } from "./names.js";
+import { type Cauca, methodOf } from "./types.js";
+
+const ENVIRONMENT_NAME = /^(env|regime|condition|intervention|treatment|group|arm)/i;
+const OBSERVATIONAL_LABEL = /^(0|obs.*|control|ctrl|none|baseline)$/i;
+
+export interface Reading {
+  /** The position of the environment column. */
+  column: number;
+  /** Defaults to a guess. */
+  observational?: string;
+  /** The positions of the variables. Defaults to all other numeric columns. */
+  select?: number[];
+}
+
+/** The positions of the columns whose cells repeat enough to name environments, the likeliest first. */
+export function environmentColumns({ columns, rows }: OpenTable): number[] {
+  const likelihood = ({ name, numeric }: ColumnSummary) =>
+    2 * Number(ENVIRONMENT_NAME.test(name)) + Number(!numeric);
+  return [...columns.entries()]
+    .filter(([, { labels }]) => labels.length > 1 && 2 * labels.length <= rows)
+    .sort(([, one], [, other]) => likelihood(other) - likelihood(one))
+    .map(([position]) => position);
+}
+
+export function variableColumns({ columns }: OpenTable, environment: number): number[] {
+  return columns.flatMap(({ numeric }, position) => (numeric && position !== environment ? [position] : []));
+}
+
+export function readTable(
+  table: OpenTable,
+  current: Experiment,
+): { changes: Partial<Experiment>; isUsable: boolean } {
+  const [column] = environmentColumns(table);
+  if (column !== undefined) return { changes: readAs(table, { column }, methodOf(current)), isUsable: true };
+  return { changes: { data: { kind: "csv", name: table.file.name, hash: table.hash } }, isUsable: false };
+}
+
+/** One latent for each variable. What `method` already says about the design is kept where it still applies. */
+export function readAs(table: OpenTable, reading: Reading, method: Cauca): Partial<Experiment> {
+  const { column, select } = reading;
+  const labels = table.columns[column]?.labels ?? [];
+  const observational =
+    reading.observational ?? labels.find((label) => OBSERVATIONAL_LABEL.test(label)) ?? labels[0] ?? "";
+  const known = new Map(Object.entries(method.interventions));
+  const interventions = Object.fromEntries(
+    labels
+      .filter((label) => label !== observational)
+      .map((label) => [label, known.get(label) ?? { targets: [] }]),
+  );
+  const count = Math.min((select ?? variableColumns(table, column)).length, MOST_LATENTS);
+  return {
+    data: {
+      kind: "csv",
+      name: table.file.name,
+      hash: table.hash,
+      select,
+      environment: { column, observational },
+    },
+    method: withLatents({ ...method, interventions }, Math.max(count, 1)),
+  };
+}
+
+export function withLatents(method: Cauca, count: number): Cauca {
+  const latents = latentNames(count);
+  const trimmed = ([label, { targets, kind }]: [string, Intervention]) =>
+    [label, { targets: targets.filter((name) => latents.includes(name)), kind }] as const;
+  const interventions = Object.fromEntries(Object.entries(method.interventions).map(trimmed));
+  return { ...method, latents, graph: edgesAmong(latents, method.graph), interventions };
+}
+
+/** A guessed design would give a confident answer to the wrong question, so the fit waits for the user's. */
+export function missingTargets(experiment: Experiment): string | undefined {
+  const interventions = Object.values(methodOf(experiment).interventions);
+  const isBlank = interventions.length > 0 && interventions.every(({ targets }) => targets.length === 0);
+  return experiment.data.kind === "csv" && isBlank
+    ? "Under “The world”, draw the graph of the latents and mark each environment’s targets. The fit will follow."
+    : undefined;
+}

@@ -35,7 +35,7 @@ export interface Lab {
   grounds(report: Report): TemplateResult;
   /** The scene is always from one of this lab's methods. */
   figures(scene: Scene, desk: Desk): TemplateResult;
-  /** How this lab would read a table, and whether it has the columns for that. */
+  /** How this lab would read a table, and whether it has the columns for that. It may also throw a refusal. */
   readTable(table: OpenTable, current: Experiment): { changes: Partial<Experiment>; isUsable: boolean };
   /** What the user must do before there is anything to run. */
   prompt(experiment: Experiment): string | undefined;

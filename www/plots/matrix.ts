@@ -17,7 +17,7 @@ export function cellsOf(values: ArrayLike<number>[]): Cell[] {
 }
 
 export function matrixHeight(rows: number): number {
-  return Math.min(24 + 56 * rows, 260);
+  return Math.min(60 + 36 * rows, 280);
 }
 
 /** A grid of cells with named rows and columns. Marks address them by position. */
@@ -70,5 +70,27 @@ export function cloudsInCells(columns: Float64Array[], rows: Float64Array[]): Re
     );
     const style = { stroke: "var(--points)", "stroke-opacity": 0.55, "stroke-linecap": "round" };
     return svgElement("g", { ...style, "stroke-width": columns.length > 4 ? 1.5 : 2.2 }, paths);
+  };
+}
+
+/** Each cell's value in its top left corner, with a halo that keeps it legible over points. */
+export function cornerLabels(cells: Cell[], format: (value: number) => string): RenderFunction {
+  return (_index, { x, y }) => {
+    const labels = cells.map(({ row, column, value }) => {
+      const label = svgElement("text", { x: x?.(column) + 4, y: y?.(row) + 13 });
+      label.textContent = format(value);
+      return label;
+    });
+    const halo = {
+      stroke: "var(--paper)",
+      "stroke-width": 2.5,
+      "stroke-opacity": 0.6,
+      "paint-order": "stroke",
+    };
+    return svgElement(
+      "g",
+      { fill: "var(--ink)", "font-weight": 600, "text-anchor": "start", ...halo },
+      labels,
+    );
   };
 }

@@ -101,13 +101,15 @@ export class LabElement extends LitElement {
       const current = this.experiment as Experiment;
       const awaited =
         current.data.kind === "csv" && current.data.hash !== this.table?.hash ? current.data : undefined;
+      if (awaited?.hash === table.hash) {
+        this.table = table;
+        return this.#adopt(current, { options: { ...this.origin.options, autorun: true } });
+      }
       const { changes, isUsable } = this.#lab.readTable(table, current);
       // Trying it gets the estimator's own account of what is missing, and changes nothing here.
       if (!isUsable) return this.#player.load(withTable({ ...current, ...changes }, table), true);
 
       this.table = table;
-      if (awaited?.hash === table.hash)
-        return this.#adopt(current, { options: { ...this.origin.options, autorun: true } });
       const remark = awaited && `This file differs from “${awaited.name}”, which the link was made with.`;
       await this.#adopt({ ...current, ...changes, queries: [] }, { remark });
     });

@@ -18,7 +18,7 @@ export function dataControls(desk: Desk): TemplateResult {
     // A world brings its own design.
     const method = { ...methodOf(experiment), latents: [], graph: [], interventions: {} };
     if (source === "world") desk.change({ data: { kind: "world" }, method });
-    else if (table) desk.change(readTable(table, experiment).changes);
+    else if (table) desk.change((latest) => readTable(table, latest));
   }
   return html`
     ${data.kind !== "world" || table ? select("Data", sources, data.kind, choose) : nothing}

@@ -1,5 +1,5 @@
 import { cell, type Markish, text } from "@observablehq/plot";
-import type { TemplateResult } from "lit";
+import { html, type TemplateResult } from "lit";
 import type { MeasuredDependence, Theory } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { cellsOf, matrix, matrixHeight } from "../../plots/matrix.js";
@@ -13,7 +13,7 @@ export function predictedDependence({ latents, dependence }: Theory): TemplateRe
   const marks = [shaded(dependence.map((row) => row.map(Number)))];
   const sources = (row: boolean[]) => latents.filter((_, column) => row[column]).join(", ");
   return figure(() => matrix(latents, latents.map(hat), marks), {
-    caption: "Predicted: the true latents that each recovered one may depend on.",
+    caption: html`<b>Predicted:</b> the true latents that each recovered one may depend on.`,
     description: dependence
       .map((row, index) => `Recovered ${latents[index]} may depend on ${sources(row)}.`)
       .join(" "),
@@ -29,7 +29,7 @@ export function measuredDependence(
   const height = matrixHeight(latents.length);
   if (!measured) {
     return figure(() => matrix(latents, latents.map(hat), []), {
-      caption: "Measured: filled in when training ends.",
+      caption: html`<b>Measured:</b> filled in when training ends.`,
       description: "The dependence is not measured yet.",
       height,
     });
@@ -41,19 +41,27 @@ export function measuredDependence(
     y: "row",
     filter: ({ value }) => latents.length <= MOST_NUMBERED && value >= 0.005,
     text: ({ value }) => `${Math.round(100 * value)}%`,
-    fill: ({ value }) => (value > 0.6 ? "var(--paper)" : "var(--ink)"),
+    fill: "var(--ink)",
+    fontWeight: 600,
   });
   const strays = rows.filter((_, row) => !agrees[row]);
   const outcome = strays.length
-    ? `${strays.join(", ")} ${strays.length > 1 ? "stray" : "strays"} from the prediction.`
-    : "This agrees with the prediction.";
+    ? `It departs from the prediction in ${strays.join(", ")}.`
+    : "It agrees with the prediction.";
   return figure(() => matrix(latents, rows, [shaded(shares), percentages]), {
-    caption: `Measured: each true latent’s share. ${outcome} The predicted ones explain at least ${fixed(100 * Math.min(...explained), 1)}% of each row.`,
+    caption: html`<b>Measured:</b> each true latent’s share. ${outcome} The predicted ones explain at least ${fixed(100 * Math.min(...explained), 1)}% of each row.`,
     description: `The measured dependence of recovered on true latents. ${outcome}`,
     height,
   });
 }
 
+/** The shade stops short of full, so that a number stays legible on it in light and dark. */
 function shaded(values: ArrayLike<number>[]): Markish {
-  return cell(cellsOf(values), { x: "column", y: "row", fill: "var(--forward)", fillOpacity: "value", r: 3 });
+  return cell(cellsOf(values), {
+    x: "column",
+    y: "row",
+    fill: "var(--forward)",
+    fillOpacity: ({ value }) => 0.55 * value,
+    r: 3,
+  });
 }

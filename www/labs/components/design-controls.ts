@@ -8,7 +8,6 @@ import { withEdge } from "../../ui/graph-paths.js";
 import { environmentColor, swatch } from "./environments.js";
 
 export const MOST_LATENTS = 10;
-export const LATENT_COUNTS = Array.from({ length: MOST_LATENTS - 1 }, (_, index) => index + 2);
 
 /** With more latents than this, an environment's controls no longer fit on a line or two. */
 const MOST_UNFOLDED = 4;

@@ -20,6 +20,6 @@ export const componentsLab: Lab = {
       ? html`<b data-outcome=${score.outcome}>${score.summary}</b>`
       : html`This assumes that the graph and the targets are as you gave them.`,
   figures: (scene, desk) => figures(scene as Scene<Picture>, desk),
-  readTable,
+  readTable: (table, current) => ({ changes: readTable(table, current), isUsable: true }),
   prompt: missingTargets,
 };

@@ -28,7 +28,7 @@ export class Intervene extends QuestionPanel<Picture, LatentAnswer> {
   protected override render(): TemplateResult {
     const { variables } = this.scene.view;
     return html`<h3>Intervene on a learned latent</h3>
-      <div class="what-if">
+      <div class="two-thirds">
         ${this.#plot()}
         <div class="panel">
           ${this.controls(hat)}
@@ -44,7 +44,7 @@ export class Intervene extends QuestionPanel<Picture, LatentAnswer> {
     const answer = this.asker.reply?.answer;
     const recipe = () =>
       plane(axisOf(x), axisOf(y), [
-        answer && cloud(...pick(answer.baseline, this.variables), { opacity: 0.3 }),
+        answer && cloud(...pick(answer.baseline, this.variables), { opacity: 0.45 }),
         answer &&
           cloud(...pick(answer.observations, this.variables), { color: MARKER, opacity: 0.8, size: 3.4 }),
       ]);

@@ -1,7 +1,7 @@
 import { areaY, lineY } from "@observablehq/plot";
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
-import type { ComponentsFindings, MechanismCurve, MechanismSummary } from "../../generated/unmix.js";
+import type { MechanismCurve, MechanismSummary, Mechanisms } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { extent, plane } from "../../plots/plane.js";
 import { select } from "../../ui/controls.js";
@@ -12,35 +12,43 @@ import { FAMILIES } from "./method-controls.js";
 import { hat } from "./names.js";
 import type { Picture } from "./types.js";
 
-/** With more edges than this, one latent's are shown at a time. */
+/** With more edges than this, one latent's mechanisms are shown at a time. */
 const MOST_CURVES = 6;
 
 /** The learned mechanisms: over the true ones where those are known, and as equations once the fit is done. */
 @customElement("unmix-mechanisms")
 export class MechanismsPanel extends Part {
   @property({ attribute: false }) scene!: Scene<Picture>;
-  @state() private effect?: string;
+  @state() private chosen?: string;
 
   protected override render(): TemplateResult {
     const { view, report } = this.scene;
     const curves = view.recovery?.mechanisms ?? [];
-    return html`<h3>Learned mechanisms</h3>
-      ${curves.length ? this.#curves(curves) : nothing}
-      ${report?.components ? equations(report.components, view.environments[0], !curves.length) : nothing}`;
-  }
-
-  #curves(curves: MechanismCurve[]): TemplateResult {
-    const effects = [...new Set(curves.map(({ latent }) => latent))];
-    const effect = effects.find((name) => name === this.effect) ?? effects[0];
     const isCrowded = curves.length > MOST_CURVES;
-    const choices = effects.map((name) => [name, name] as const);
-    return html`<p class="hint">
-        <span class="legend"><span style="color: var(--forward)">━ Learned</span><span style="color: var(--ink)">╌ True</span></span>
-        Each latent against one parent, with nothing intervened on: its median, and a band that holds 68% of it.
-      </p>
-      ${isCrowded ? html`<div class="figures">${select("Edges into", choices, effect, (name) => (this.effect = name))}</div>` : nothing}
-      <div class="figures">${curves.filter(({ latent }) => !isCrowded || latent === effect).map(curveFigure)}</div>`;
+    const chosen = view.latents.find((name) => name === this.chosen) ?? curves[0]?.latent;
+    const isShown = ({ latent }: { latent: string }) => !isCrowded || latent === chosen;
+    const choices = view.latents.map((name) => [name, name] as const);
+    const shown = curves.filter(isShown);
+    const findings = report?.components;
+    return html`<h3>Learned mechanisms</h3>
+      <div class="figures">
+        ${isCrowded ? select("Mechanisms of", choices, chosen, (name) => (this.chosen = name)) : nothing}
+        <div class="wide ${shown.length ? "two-thirds" : ""}">
+          ${shown.length ? curveFigures(shown) : nothing}
+          ${findings ? equations(findings.family, findings.mechanisms.filter(isShown), view.environments[0]) : nothing}
+        </div>
+      </div>`;
   }
+}
+
+function curveFigures(curves: MechanismCurve[]): TemplateResult {
+  return html`<div>
+    <div class="curves">${curves.map(curveFigure)}</div>
+    <p class="hint">
+      <span class="legend"><span style="color: var(--forward)">━ Learned</span><span style="color: var(--ink)">╌ True</span></span>
+      Each latent against one parent, with nothing intervened on: its median, and a band that holds 68% of it.
+    </p>
+  </div>`;
 }
 
 function curveFigure({ latent, parent, at, truth, learned }: MechanismCurve): TemplateResult {
@@ -58,26 +66,25 @@ function curveFigure({ latent, parent, at, truth, learned }: MechanismCurve): Te
     );
   };
   return figure(recipe, {
-    caption: `${parent} → ${latent}`,
+    caption: "",
     description: `The learned and the true mechanism of ${latent}, against ${parent}.`,
-    height: 190,
+    height: 200,
   });
 }
 
 function equations(
-  { family, mechanisms }: ComponentsFindings,
-  observational: string | undefined,
-  isOpen: boolean,
+  family: Mechanisms,
+  mechanisms: MechanismSummary[],
+  observational?: string,
 ): TemplateResult {
   const place = ({ environment }: MechanismSummary) =>
     environment === observational ? "left alone" : `in environment ${shorten(environment, 16)}`;
-  return html`<details ?open=${isOpen}>
-    <summary>As equations</summary>
-    <p class="hint">Fitted family: ${FAMILIES[family]}. Each line is the best linear summary, in the recovered latents’ own units.</p>
+  return html`<div>
     <ul class="equations">
       ${mechanisms.map((mechanism) => html`<li>${equation(mechanism)} <span class="hint">${place(mechanism)}</span></li>`)}
     </ul>
-  </details>`;
+    <p class="hint">${FAMILIES[family]} mechanisms were fitted. Each line is the best linear summary of one, in the recovered latents’ own units.</p>
+  </div>`;
 }
 
 function equation({ latent, parents, weights, intercept, spread }: MechanismSummary): string {

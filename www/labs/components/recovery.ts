@@ -1,8 +1,8 @@
-import { cell, text } from "@observablehq/plot";
+import { cell } from "@observablehq/plot";
 import { html, nothing, type TemplateResult } from "lit";
 import type { Recovery } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
-import { cellsOf, cloudsInCells, matrix } from "../../plots/matrix.js";
+import { cellsOf, cloudsInCells, cornerLabels, matrix } from "../../plots/matrix.js";
 import { fixed } from "../../ui/format.js";
 import { recoveredColumns } from "./columns.js";
 import type { Picture } from "./types.js";
@@ -27,13 +27,13 @@ function grid(view: Picture, { latents, truth, matching, correlations, mcc }: Re
   const recipe = () => {
     const rows = recoveredColumns(view);
     const cells = cellsOf(matching.map((position) => correlations[position]?.map(Math.abs) ?? []));
-    const place = { x: "column", y: "row" };
     return matrix(
       latents,
       rows.map(({ label }) => label),
       [
         cell(cells, {
-          ...place,
+          x: "column",
+          y: "row",
           fill: "var(--forward)",
           fillOpacity: ({ value }) => 0.25 * value ** 2,
           r: 3,
@@ -42,16 +42,7 @@ function grid(view: Picture, { latents, truth, matching, correlations, mcc }: Re
           truth,
           rows.map(({ values }) => values),
         ),
-        latents.length <= MOST_NUMBERED
-          ? text(cells, {
-              ...place,
-              text: ({ value }) => fixed(value, 2),
-              fill: "var(--ink)",
-              fontWeight: 600,
-              dx: 18 - 190 / latents.length,
-              dy: 14 - 140 / latents.length,
-            })
-          : undefined,
+        latents.length <= MOST_NUMBERED ? cornerLabels(cells, (value) => fixed(value, 2)) : undefined,
       ],
     );
   };

@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { CsvData, Intervention, InterventionKind } from "../../generated/unmix.js";
-import { type Choices, select, slider, toggles } from "../../ui/controls.js";
+import { type Choices, select, toggles } from "../../ui/controls.js";
 import { shorten } from "../../ui/format.js";
 import { type Desk, type OpenTable, positionOf } from "../lab.js";
-import { graphEditor, type InterventionRow, interventionList, LATENT_COUNTS } from "./design-controls.js";
+import { graphEditor, type InterventionRow, interventionList } from "./design-controls.js";
 import { inOrder } from "./names.js";
-import { environmentColumns, type Reading, readAs, variableColumns, withLatents } from "./table-design.js";
+import { environmentColumns, type Reading, readAs, variableColumns } from "./table-design.js";
 import { type Cauca, editMethod, methodOf } from "./types.js";
 
 const KINDS: Choices<InterventionKind> = [
@@ -19,10 +19,10 @@ export function tableControls(desk: Desk): TemplateResult {
   const rows = inOrder(Object.keys(interventions)).map((label) => rowOf(label, desk));
   return html`
     ${table && table.hash === (experiment.data as CsvData).hash ? columnPickers(desk, table) : nothing}
-    ${slider("Latents", LATENT_COUNTS, latents.length, (count) => editMethod(desk, (latest) => withLatents(latest, count)))}
     ${graphEditor(latents, graph, (change) => editMethod(desk, (latest) => ({ graph: change(latest.graph) })))}
     ${interventionList(latents, rows)}
-    <p class="hint">A perfect intervention cuts its targets loose from their parents, and an imperfect one does not.</p>`;
+    <p class="hint">A perfect intervention cuts its targets loose from their parents, and an imperfect one does not.
+      An environment with no target counts as observational.</p>`;
 }
 
 function columnPickers(desk: Desk, table: OpenTable): TemplateResult | typeof nothing {
@@ -47,7 +47,7 @@ function columnPickers(desk: Desk, table: OpenTable): TemplateResult | typeof no
       ${select("Environment column", named(environmentColumns(table)), reading.column, (column) => reread(() => ({ column })))}
       ${select("Observational label", labels, reading.observational, (observational) => reread((latest) => ({ ...latest, observational })))}
     </div>
-    <div class="field"><span>Variables</span>${toggles("Variables", named(variables), reading.select ?? variables, toggle)}</div>
+    <div class="field"><span>Variables, with one latent for each</span>${toggles("Variables", named(variables), reading.select ?? variables, toggle)}</div>
     <p class="hint">${table.rows.toLocaleString("en")} rows. The table stays on this device; only its environments’ labels go into the address.</p>`;
 }
 

@@ -1,5 +1,6 @@
 // How a table's columns and labels become an experiment. Columns go by position, which keeps their names out of the link.
-import type { ColumnSummary, Experiment, Intervention } from "../../generated/unmix.js";
+import { refusal } from "../../api/errors.js";
+import type { ColumnSummary, Experiment } from "../../generated/unmix.js";
 import type { OpenTable } from "../lab.js";
 import { edgesAmong, MOST_LATENTS } from "./design-controls.js";
 import { latentNames } from "./names.js";
@@ -13,7 +14,7 @@ export interface Reading {
   column: number;
   /** Defaults to a guess. */
   observational?: string;
-  /** The positions of the variables. Defaults to all other numeric columns. */
+  /** The positions of the variables. Defaults to as many of the other numeric columns as can be fitted. */
   select?: number[];
 }
 
@@ -31,28 +32,32 @@ export function variableColumns({ columns }: OpenTable, environment: number): nu
   return columns.flatMap(({ numeric }, position) => (numeric && position !== environment ? [position] : []));
 }
 
-export function readTable(
-  table: OpenTable,
-  current: Experiment,
-): { changes: Partial<Experiment>; isUsable: boolean } {
+export function readTable(table: OpenTable, current: Experiment): Partial<Experiment> {
   const [column] = environmentColumns(table);
-  if (column !== undefined) return { changes: readAs(table, { column }, methodOf(current)), isUsable: true };
-  return { changes: { data: { kind: "csv", name: table.file.name, hash: table.hash } }, isUsable: false };
+  if (column === undefined) {
+    throw refusal(
+      "invalid-table",
+      `No column of “${table.file.name}” can name the environments. Add one with a few labels, such as “control” and “drug”.`,
+    );
+  }
+  return readAs(table, { column }, methodOf(current));
 }
 
 /** One latent for each variable. What `method` already says about the design is kept where it still applies. */
 export function readAs(table: OpenTable, reading: Reading, method: Cauca): Partial<Experiment> {
-  const { column, select } = reading;
+  const { column, select = variableColumns(table, column).slice(0, MOST_LATENTS) } = reading;
   const labels = table.columns[column]?.labels ?? [];
-  const observational =
-    reading.observational ?? labels.find((label) => OBSERVATIONAL_LABEL.test(label)) ?? labels[0] ?? "";
+  const { observational = labels.find((label) => OBSERVATIONAL_LABEL.test(label)) ?? labels[0] ?? "" } =
+    reading;
+  const latents = latentNames(Math.max(select.length, 1));
   const known = new Map(Object.entries(method.interventions));
+  const interventionIn = (label: string) => {
+    const { targets = [], kind } = known.get(label) ?? {};
+    return [label, { targets: targets.filter((name) => latents.includes(name)), kind }] as const;
+  };
   const interventions = Object.fromEntries(
-    labels
-      .filter((label) => label !== observational)
-      .map((label) => [label, known.get(label) ?? { targets: [] }]),
+    labels.filter((label) => label !== observational).map(interventionIn),
   );
-  const count = Math.min((select ?? variableColumns(table, column)).length, MOST_LATENTS);
   return {
     data: {
       kind: "csv",
@@ -61,16 +66,8 @@ export function readAs(table: OpenTable, reading: Reading, method: Cauca): Parti
       select,
       environment: { column, observational },
     },
-    method: withLatents({ ...method, interventions }, Math.max(count, 1)),
+    method: { ...method, latents, graph: edgesAmong(latents, method.graph), interventions },
   };
-}
-
-export function withLatents(method: Cauca, count: number): Cauca {
-  const latents = latentNames(count);
-  const trimmed = ([label, { targets, kind }]: [string, Intervention]) =>
-    [label, { targets: targets.filter((name) => latents.includes(name)), kind }] as const;
-  const interventions = Object.fromEntries(Object.entries(method.interventions).map(trimmed));
-  return { ...method, latents, graph: edgesAmong(latents, method.graph), interventions };
 }
 
 /** A guessed design would give a confident answer to the wrong question, so the fit waits for the user's. */

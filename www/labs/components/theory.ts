@@ -24,18 +24,22 @@ export function theoryPanel(view: Picture): TemplateResult | typeof nothing {
   if (!theory) return nothing;
   return html`<section class="card panel wide theory">
     <h3>What can be recovered? <span class="badge">${VERDICTS[theory.verdict]}</span></h3>
-    <div class="figures">
-      <div class="panel ${recovery ? "" : "double"}">${statement(theory)}</div>
+    <p>${theory.summary}</p>
+    <div class="patterns">
       ${predictedDependence(theory)} ${recovery ? measuredDependence(theory, view.latents, recovery.dependence) : nothing}
     </div>
+    ${grounds(theory)}
   </section>`;
 }
 
-function statement({ summary, results, assumptions }: Theory): TemplateResult {
+/** Folded away, unless an assumption fails. */
+function grounds({ results, assumptions }: Theory): TemplateResult {
   const items = assumptions.map(({ statement, status }) => {
     const [word, outcome] = STATUSES[status];
-    return html`<p class="hint"><b data-outcome=${outcome}>${word}.</b> ${statement}</p>`;
+    return html`<li><b data-outcome=${outcome}>${word}.</b> ${statement}</li>`;
   });
-  return html`<p>${summary}</p>
-    ${results.length ? html`<p class="hint">From Liang et al. (2023): ${results.join("; ")}.</p>` : nothing} ${items}`;
+  return html`<details ?open=${assumptions.some(({ status }) => status === "fails")}>
+    <summary>What this rests on</summary>
+    <ul class="hint">${results.length ? html`<li>${results.join(", ")} of Liang et al. (2023).</li>` : nothing} ${items}</ul>
+  </details>`;
 }

@@ -10,7 +10,7 @@ import type {
 } from "../../generated/unmix.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
 import type { Desk } from "../lab.js";
-import { graphEditor, type InterventionRow, interventionList, LATENT_COUNTS } from "./design-controls.js";
+import { graphEditor, type InterventionRow, interventionList, MOST_LATENTS } from "./design-controls.js";
 import { latentNames } from "./names.js";
 import { type FullWorld, resized, retargeted, withAnotherEnvironment } from "./world-edits.js";
 
@@ -40,6 +40,7 @@ const TOLD: Choices<Told> = [
   ["unnamed-targets", "The targets, names shuffled"],
   ["nothing", "Nothing about the targets"],
 ];
+const LATENT_COUNTS = Array.from({ length: MOST_LATENTS - 1 }, (_, index) => index + 2);
 const DEPTHS = [1, 2, 3, 4, 5, 6, 8];
 const ROWS = [100, 200, 500, 1000, 2000, 4000, 10_000, 20_000];
 const STRENGTHS = [0.1, 0.25, 0.5, 1, 2, 5, 10];

@@ -72,7 +72,7 @@ export class WhatIf extends QuestionPanel<PairView, PairAnswer> {
     const doubt = report?.direction?.decided ? "" : ", which is only a guess here";
 
     return html`<h3>What if?</h3>
-      <div class="what-if">
+      <div class="two-thirds">
         <div class="grabbable" @pointerdown=${this.#onPointer} @pointermove=${this.#onPointer} @pointerup=${this.#onPointer}
           @pointercancel=${() => (this.#press = undefined)}>${whatIfPlot(this.scene, this.asker.reply)}</div>
         <div class="panel">

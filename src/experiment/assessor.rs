@@ -9,6 +9,7 @@ use crate::methods::cauca::{Baseline, ComponentsView, LatentModel};
 use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
 use crate::simulate::WorldTruth;
+use crate::stats::mean;
 use crate::table::Dataset;
 use crate::theory::{Analysis, Guarantee, Spurious, Theory};
 
@@ -59,7 +60,10 @@ impl Assessor {
         let recovery = self.world.as_ref().map(|(dataset, truth)| {
             let shown = Comparison::new(model, dataset, truth, first_held_out(model, view.environment.len()));
             let score = if is_done { self.final_score(model, dataset, truth) } else { shown.score() };
+            let densities: Vec<f64> =
+                model.held_out().iter().map(|&row| truth.log_densities[row as usize]).collect();
             Recovery {
+                ceiling: mean(&densities),
                 mechanisms: curves::mechanism_curves(&shown, &score),
                 truth: shown.true_latents.into_iter().map(Numbers).collect(),
                 score,

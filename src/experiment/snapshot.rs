@@ -36,6 +36,8 @@ pub struct Recovery {
     pub truth: Vec<Numbers>,
     /// One for each edge of the true graph, in the observational environment.
     pub mechanisms: Vec<MechanismCurve>,
+    /// The truth's mean log density on all held-out rows, which the restarts' curves climb towards.
+    pub ceiling: f64,
     /// From the view's rows while the fit runs, and the report's own once it is done.
     #[serde(flatten)]
     pub score: RecoveryScore,

@@ -1,5 +1,6 @@
 // The causal components lab in Chromium, as a visitor would use it.
 import assert from "node:assert/strict";
+import { test } from "node:test";
 import { link, presets, run } from "unmix";
 import {
   alert,
@@ -7,6 +8,7 @@ import {
   button,
   dropFile,
   inAddress,
+  openPage,
   reach,
   reachNew,
   startSuite,
@@ -15,7 +17,7 @@ import {
   verdict,
 } from "./harness.js";
 
-const { pageTest } = await startSuite();
+const { server, browser, pageTest } = await startSuite();
 
 const quick = (name, options) => ({
   ...presets[name],
@@ -191,6 +193,21 @@ pageTest(
     assert.equal(await verdict(page), good);
   },
 );
+
+test("an embedded lab shares its restarts among workers inside a sandboxed frame", async () => {
+  const page = await openPage(browser, `${server.origin}/blank`);
+  await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 }));
+  const experiment = quick("cauca", { restarts: 4 });
+  const address = server.site + (await link(experiment, { embed: true }));
+  await page.setContent(
+    `<iframe sandbox="allow-scripts" width="1000" height="800" src="${address}"></iframe>`,
+  );
+  const frame = page.frameLocator("iframe");
+  assert.equal((await reach(frame, "done")).digest, (await run(experiment, { workers: 1 })).digest);
+  assert.match(await frame.locator(".backend").innerText(), /3 workers/);
+  assert.equal(await frame.getByRole("navigation").count(), 0);
+  await page.close();
+});
 
 const tenLatents = {
   version: 1,

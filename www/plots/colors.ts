@@ -19,7 +19,7 @@ export function categoryColor(index: number): string {
   return CATEGORIES[index % CATEGORIES.length] as string;
 }
 
-/** Colours each point by its bearing from the middle of the cloud's frame. */
+/** Colours each point by its bearing from the middle of the cloud. */
 export function colorWheel(xs: Float64Array, ys: Float64Array): (index: number) => string {
   const [across, up] = [offCentre(xs), offCentre(ys)];
   return (index) => {
@@ -30,5 +30,6 @@ export function colorWheel(xs: Float64Array, ys: Float64Array): (index: number) 
 
 function offCentre(values: Float64Array): (index: number) => number {
   const [low, high] = extent(values);
-  return (index) => ((values[index] ?? 0) - low) / (high - low) - 0.5;
+  const middle = values.toSorted()[values.length >> 1] ?? 0;
+  return (index) => ((values[index] ?? 0) - middle) / (high - low);
 }

@@ -11,7 +11,7 @@ import type { Picture } from "./types.js";
 /** Each restart's held-out likelihood as it trains, under that of the truth. */
 export function likelihoodPanel({ view, report }: Scene<Picture>): TemplateResult {
   const { restarts, recovery, stage } = view;
-  const truth = recovery?.trueLogLikelihood;
+  const truth = recovery?.ceiling;
   const fit = recovery?.logLikelihood ?? report?.components?.logLikelihood;
   const recipe = () => {
     const curves = restarts.map(({ losses }) => losses.validation);
@@ -31,12 +31,12 @@ export function likelihoodPanel({ view, report }: Scene<Picture>): TemplateResul
       <span style="color: var(--forward)">━ Restart on show</span>
       ${restarts.length > 1 ? html`<span>─ Other restarts</span>` : nothing}
       ${recovery ? html`<span style="color: var(--ink)">╌ Truth</span>` : nothing}
-    </span> On held-out rows; higher is better. ${report ? nothing : stage}`;
+    </span> On held-out rows; higher is better. ${report ? nothing : `${stage}…`}`;
   return html`<section class="card panel"><h3>Likelihood</h3>
     ${figure(recipe, { caption, description: "Held-out log-likelihood by training step, for each restart.", height: recovery ? 320 : 220 })}
     <dl class="scores">
       <dt>The fit, nats per row</dt><dd>${fit === undefined ? "–" : fixed(fit, 3)}</dd>
-      ${truth === undefined ? nothing : html`<dt>The truth, on the same rows</dt><dd>${fixed(truth, 3)}</dd>`}
+      ${recovery ? html`<dt>The truth, on the same rows</dt><dd>${fixed(recovery.trueLogLikelihood, 3)}</dd>` : nothing}
     </dl>
   </section>`;
 }

@@ -33,29 +33,33 @@ export class SpuriousPanel extends Part {
   protected override render(): TemplateResult | typeof nothing {
     const family = this.#asker.reply;
     if (!family) return nothing;
-    const { summary, parameter, values, mcc, logLikelihood } = family;
-    const at = (series: Numbers) => series[this.position] as number;
-    const value = number(Number(at(values).toPrecision(3)));
-    const move = ({ target }: Event) => (this.position = (target as HTMLInputElement).valueAsNumber);
+    const { summary, mcc, logLikelihood, latents, truth, pair } = family;
+    const level = logLikelihood[0] as number;
+    const [x, y] = pick(columnsOf(latents, truth), pair);
+    const color = colorWheel(x.values, y.values);
     return html`<h3>Wrong, and just as likely</h3>
       <p>${summary}</p>
-      <label class="field"><span>Drag away from the truth <b>${parameter}: ${value}</b></span>
-        <input type="range" aria-label="Spurious solution" aria-valuetext="${parameter}: ${value}" max=${values.length - 1}
-          .value=${live(String(this.position))} @input=${move} />
-      </label>
       <div class="figures">
-        ${this.#clouds(family)}
+        ${figure(() => scatter([x, y], color), { caption: "The truth.", description: `True ${y.label} against ${x.label}.`, height: 270 })}
+        <div class="panel">${this.#solution(family, color)} ${this.#slider(family)}</div>
         <div class="panel">
           ${this.#curve(family, mcc, { label: "MCC", domain: [Math.min(0.6, ...mcc) - 0.05, 1.05] }, "Mean correlation with the truth")}
-          ${this.#curve(family, logLikelihood, { label: "nats", domain: [at(logLikelihood) - 1, at(logLikelihood) + 1] }, "Log-likelihood per row")}
+          ${this.#curve(family, logLikelihood, { label: "nats", domain: [level - 1, level + 1] }, "Mean log-likelihood of these rows")}
         </div>
       </div>`;
   }
 
-  #clouds({ latents, truth, solutions, pair }: Spurious): TemplateResult {
-    const [x, y] = pick(columnsOf(latents, truth), pair);
-    const color = colorWheel(x.values, y.values);
-    const solution = () => {
+  #slider({ parameter, values }: Spurious): TemplateResult {
+    const value = number(Number(values[this.position]?.toPrecision(3)));
+    const move = ({ target }: Event) => (this.position = (target as HTMLInputElement).valueAsNumber);
+    return html`<label class="field"><span>${parameter} <b>${value}</b></span>
+      <input type="range" aria-label="Spurious solution" aria-valuetext="${parameter}: ${value}" max=${values.length - 1}
+        .value=${live(String(this.position))} @input=${move} />
+    </label>`;
+  }
+
+  #solution({ latents, truth, solutions, pair }: Spurious, color: (row: number) => string): TemplateResult {
+    const recipe = () => {
       // One frame for all positions, so that the points move and the axes do not.
       const [across, up] = pair.map((latent): Axis => {
         const ends = solutions.flatMap((columns) => extent(columns[latent] as Numbers));
@@ -65,9 +69,11 @@ export class SpuriousPanel extends Part {
         cloud(...pick(solutions[this.position] ?? truth, pair), { color, opacity: 0.85, size: 3.4 }),
       ]);
     };
-    return html`
-      ${figure(() => scatter([x, y], color), { caption: "The truth.", description: `True ${y.label} against ${x.label}.`, height: 270 })}
-      ${figure(solution, { caption: "Another explanation of the same data.", description: "The same rows in the spurious solution.", height: 270 })}`;
+    return figure(recipe, {
+      caption: "A rival. Drag it away from the truth.",
+      description: "The same rows in the spurious solution.",
+      height: 270,
+    });
   }
 
   #curve({ parameter, values }: Spurious, series: Numbers, y: Axis, name: string): TemplateResult {
@@ -80,7 +86,7 @@ export class SpuriousPanel extends Part {
     return figure(recipe, {
       caption: html`${name}: <b>${fixed(here[1], 3)}</b>`,
       description: `${name}, against ${parameter}.`,
-      height: 119,
+      height: 145,
     });
   }
 }

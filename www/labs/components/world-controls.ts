@@ -61,6 +61,7 @@ export function worldControls(desk: Desk): TemplateResult {
       world.environments.map((environment, index) => rowOf(environment, index, edit)),
     )}
     <button @click=${() => edit(withAnotherEnvironment)}>Add an intervention</button>
+    ${select("The fit is told", TOLD, world.told, set("told"))}
     ${select("True mechanisms", MECHANISMS, world.mechanisms, set("mechanisms"))}
     <div class="row">
       ${select("Mixing", MIXINGS, world.mixing, set("mixing"))}
@@ -70,7 +71,6 @@ export function worldControls(desk: Desk): TemplateResult {
       <summary>More about the world</summary>
       ${slider("Rows per environment", ROWS, world.rows, set("rows"))}
       ${slider("Strength of edges", STRENGTHS, world.strength, set("strength"))}
-      ${select("The fit is told", TOLD, world.told, set("told"))}
       <p class="field hint">A perfect intervention cuts its targets loose from their parents, and an imperfect one does not.
         Both shift the targets. “Varied” also redraws spreads and weights, and “tail” changes only the upper tail.</p>
     </details>`;

@@ -5,6 +5,7 @@ mod cli;
 mod flows;
 mod links;
 mod pairs;
+mod recovery;
 mod tables;
 mod theory;
 mod worlds;

@@ -60,7 +60,7 @@ fn reason(construction: &Construction, names: &[String]) -> String {
             format!("no intervention changes the shape of the density of {a} and {b} near its centre")
         }
         Loophole::UntargetedChild => {
-            format!("{b} is never intervened on, so its mechanism can absorb any amount of {a}")
+            format!("with no intervention on {b}, its mechanism can absorb any amount of {a}")
         }
         Loophole::UntargetedPair => format!("neither {a} nor {b} is ever intervened on"),
         Loophole::UnknownTargets => {

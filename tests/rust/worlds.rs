@@ -42,6 +42,20 @@ fn log_densities_count_the_whole_jacobian_of_the_mixing() {
 }
 
 #[test]
+fn no_matrix_undoes_a_nonlinear_mixing() {
+    for mixing in ["tanh", "coupling", "swirl"] {
+        for seed in 0..8 {
+            let (dataset, truth) = generate(json!({ "latents": 2, "mixing": mixing, "rows": 300 }), seed);
+            let observed =
+                DMatrix::from_fn(900, 3, |row, at| dataset.columns.get(at).map_or(1.0, |x| x[row]));
+            let latents = DMatrix::from_fn(900, 2, |row, at| truth.latents[at][row]);
+            let weights = observed.tr_mul(&observed).lu().solve(&observed.tr_mul(&latents)).unwrap();
+            assert!((observed * weights - latents).norm_squared() / 900.0 > 0.05, "{mixing}, seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn every_noise_is_drawn_from_its_density() {
     for (is_skewed, has_raised_tail) in [(false, false), (true, false), (false, true), (true, true)] {
         let noise = Noise { is_skewed, has_raised_tail };

@@ -61,7 +61,7 @@ impl Layer {
         loop {
             let mut entry = || if is_uniform { random.random() } else { normal(random) };
             let rows: Vec<Vec<f64>> = (0..size).map(|_| (0..size).map(|_| entry()).collect()).collect();
-            let volume = DMatrix::from_fn(size, size, |row, column| rows[row][column]).determinant().abs();
+            let volume = determinant(&rows).abs();
             if volume >= MIN_DETERMINANT {
                 return Self::Matrix { rows, log_determinant: log(volume) };
             }
@@ -80,6 +80,10 @@ impl Layer {
             }
             let length = dot(&row, &row).sqrt();
             rows.push(row.iter().map(|entry| entry / length).collect());
+        }
+        // A mirror would make the next swirl undo the last.
+        if determinant(&rows) < 0.0 {
+            rows.swap(0, 1);
         }
         Self::Matrix { rows, log_determinant: 0.0 }
     }
@@ -133,6 +137,10 @@ impl Layer {
         }
         log_volume
     }
+}
+
+fn determinant(rows: &[Vec<f64>]) -> f64 {
+    DMatrix::from_fn(rows.len(), rows.len(), |row, column| rows[row][column]).determinant()
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {

@@ -15,7 +15,9 @@ export function likelihoodPanel({ view, report }: Scene<Picture>): TemplateResul
   const fit = recovery?.logLikelihood ?? report?.components?.logLikelihood;
   const recipe = () => {
     const curves = restarts.map(({ losses }) => losses.validation);
-    const [low, high] = lossRange(truth === undefined ? curves : [...curves, Float64Array.of(-truth)]);
+    // The fit's own level gives the axis a scale before there is any curve.
+    const levels = [truth, fit].flatMap((level) => (level === undefined ? [] : [Float64Array.of(-level)]));
+    const [low, high] = lossRange([...curves, ...levels]);
     const lastStep = Math.max(5, ...restarts.map(({ losses }) => losses.steps.at(-1) ?? 0));
     return plane(
       { label: "step", domain: [0, lastStep] },

@@ -68,3 +68,19 @@ fn the_published_schemas_are_current() {
         assert!(is_current, "update it with: cargo run -- schema {name} > {path}");
     }
 }
+
+#[test]
+fn a_world_s_summary_has_theory_score_spurious_solutions_and_answers() {
+    let experiment = r#"{
+        "version": 1,
+        "data": { "kind": "world", "latents": 2, "environments": [{ "targets": ["z1"] }], "rows": 300 },
+        "method": { "name": "cauca", "encoder": "linear" },
+        "queries": [{ "set": "z1", "to": 1 }]
+    }"#;
+    let printed = unmix(&["run", "-"], experiment).unwrap();
+    for part in
+        ["MCC 0.", "Theory: z2 is not identifiable", "Mixing z1 into z2", "z2 ≈", "the means move: x1 by"]
+    {
+        assert!(printed.contains(part), "{part} is not in {printed}");
+    }
+}

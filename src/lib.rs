@@ -36,7 +36,7 @@ pub mod theory;
 mod wasm;
 
 pub use error::{Error, Result};
-pub use experiment::{Data, Experiment, Link, Report, Run, presets, run};
+pub use experiment::{Data, Experiment, Link, Report, Run, presets, run, run_with};
 pub use methods::Method;
 pub use notice::{Notice, NoticeCode};
 pub use numbers::Numbers;

@@ -13,7 +13,7 @@ pub struct Vector {
 }
 
 /// A fully connected layer: weights as `[output][input]`, then one bias per output.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dense {
     pub(super) offset: usize,
     pub(super) inputs: usize,

@@ -7,7 +7,7 @@ use super::parameters::{Dense, Vector};
 use super::sparse::SparseMap;
 
 /// An operation on the operands `a` and `b`. The back ends give each its meaning.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Op {
     /// Columns of the data, from this one on.
     Input(usize),
@@ -161,7 +161,11 @@ impl<'t> Value<'t> {
     /// 1 within ±(count/2 − 1). With `derivative` 0 it gives their integrals from zero, and with 1
     /// the splines themselves.
     pub fn splines(self, count: usize, derivative: u32) -> Self {
-        self.tracer.record(Op::Splines { derivative }, &[self], self.width() * count)
+        // They are dear, and the gradient of an integral asks again for splines that a flow has traced.
+        let (op, width) = (Op::Splines { derivative }, self.width() * count);
+        let is_same = |node: &Node| node.op == op && node.operands == [self.id] && node.width == width;
+        let known = self.tracer.nodes.borrow().iter().rposition(is_same);
+        known.map_or_else(|| self.tracer.record(op, &[self], width), |id| Self { id, ..self })
     }
 
     /// `width` lanes, each the sum of the lanes that `terms` lists for it.

@@ -1,4 +1,4 @@
-//! Runs an experiment, to the end or a step at a time.
+//! Runs an experiment a step at a time.
 
 use std::cell::OnceCell;
 
@@ -12,19 +12,6 @@ use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View
 use crate::notice::{Notice, NoticeCode};
 use crate::simulate::Truth;
 use crate::theory::Spurious;
-
-/// Runs an experiment to its end, blocking this thread.
-///
-/// # Errors
-///
-/// Those of [`Run::start`], [`Run::step`] and [`Run::report`].
-pub fn run(experiment: &Experiment) -> Result<Report> {
-    pollster::block_on(async {
-        let mut run = Run::start(experiment).await?;
-        while !run.step().await?.is_done() {}
-        run.report()
-    })
-}
 
 /// An experiment under way. It advances only in [`Run::step`], so the caller can draw, pause or
 /// stop in between, with no effect on the result.

@@ -9,7 +9,7 @@ use clap::{Args, Parser, ValueEnum};
 use serde_json::{Map, Value, json};
 use unmix::compute::BackendChoice;
 use unmix::experiment::{CsvData, VERSION};
-use unmix::table::{self, ColumnRef};
+use unmix::table::{self, ColumnRef, Environment};
 use unmix::{Data, Experiment, Link};
 
 #[derive(Parser)]
@@ -33,14 +33,20 @@ pub enum SchemaOf {
 
 #[derive(Args)]
 pub struct Fit {
-    /// cause-effect, carefl or realnvp
+    /// cause-effect, carefl, realnvp or cauca
     method: String,
     /// A CSV file, or - for standard input
     table: PathBuf,
     /// The columns to use [default: all numeric ones]
     #[arg(short, long, value_delimiter = ',', value_name = "NAME,NAME")]
     columns: Option<Vec<String>>,
-    /// An option of the method, such as layers=4
+    /// The column that says which environment each row is from
+    #[arg(long, value_name = "NAME")]
+    environment: Option<String>,
+    /// The label of the environment where nothing was intervened on
+    #[arg(long, value_name = "LABEL", default_value = "0", requires = "environment")]
+    observational: String,
+    /// An option of the method, such as layers=4. The value may be JSON
     #[arg(short, long = "option", value_name = "NAME=VALUE", value_parser = assignment)]
     options: Vec<(String, Value)>,
     #[command(flatten)]
@@ -86,6 +92,9 @@ pub struct Output {
     /// Print the fragment of a link to the experiment instead of running it
     #[arg(long, conflicts_with = "json")]
     pub link: bool,
+    /// Threads to spread restarts over. The result is the same for any number [default: one per core]
+    #[arg(long)]
+    pub workers: Option<u32>,
 }
 
 impl Fit {
@@ -102,6 +111,7 @@ impl Fit {
                 .columns
                 .as_ref()
                 .map(|names| names.iter().map(|name| ColumnRef::Name(name.trim().into())).collect()),
+            environment: self.environment.clone().map(|name| Environment { column: ColumnRef::Name(name), observational: self.observational.clone() }),
             ..CsvData::default()
         });
         self.overrides.apply(experiment)

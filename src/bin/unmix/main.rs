@@ -10,7 +10,7 @@ use anyhow::Result;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use unmix::experiment::LinkOptions;
-use unmix::{Experiment, Link, Report, Run};
+use unmix::{Experiment, Link, Report};
 
 use crate::arguments::{Command, Output, SchemaOf};
 
@@ -47,21 +47,18 @@ fn conduct(experiment: &Experiment, output: &Output) -> Result<String> {
     if output.link {
         return Ok(Link::new(experiment, LinkOptions::default())?.fragment()?);
     }
-    let report = pollster::block_on(run_with_progress(experiment))?;
+    let report = run_with_progress(experiment, output.workers)?;
     Ok(if output.json { serde_json::to_string_pretty(&report)? } else { summary::of(experiment, &report) })
 }
 
 /// The bar goes to standard error, and only if that is a terminal.
-async fn run_with_progress(experiment: &Experiment) -> Result<Report> {
-    let mut run = Run::start(experiment).await?;
+fn run_with_progress(experiment: &Experiment, workers: Option<u32>) -> Result<Report> {
     let bar = ProgressBar::no_length()
         .with_style(ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} steps, {eta} left")?)
         .with_message(experiment.method.label())
         .with_finish(ProgressFinish::AndClear);
-    while !run.progress().is_done() {
-        let progress = run.step().await?;
+    Ok(unmix::run_with(experiment, workers, |progress| {
         bar.set_length(progress.total.into());
         bar.set_position(progress.step.into());
-    }
-    Ok(run.report()?)
+    })?)
 }

@@ -51,7 +51,7 @@ impl Curvature {
                 general_mat_mul(weight, &rows, &columns.t(), memory, &mut strip);
             }
             // Rounding can cost a nearly singular matrix its positivity. If all fail, training has diverged.
-            if ![1e-4, 1e-2, 1.0].into_iter().any(|inflation| self.factorise(block.clone(), inflation)) {
+            if ![crate::knob("INFL",1e-4) as f32, 1e-2, 1.0].into_iter().any(|inflation| self.factorise(block.clone(), inflation)) {
                 self.factor.fill(f32::NAN);
             }
         }

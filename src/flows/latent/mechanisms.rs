@@ -35,6 +35,7 @@ pub struct Wiring {
 }
 
 const HIDDEN: usize = 6;
+const NOISE_COEFFICIENTS: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Mechanisms {
@@ -63,7 +64,7 @@ impl Mechanisms {
             .map(|parents| (family > Family::Linear && parents > 0).then(|| network(parents)))
             .collect();
         let reshaping = (family == Family::Nonparametric).then(|| {
-            let splines = Splines::new(parameters, wiring.mechanisms.len());
+            let splines = Splines::new(parameters, wiring.mechanisms.len(), NOISE_COEFFICIENTS);
             (
                 splines,
                 fan_ins().map(|parents| (parents > 0).then(|| parameters.zero_dense(HIDDEN, 2))).collect(),

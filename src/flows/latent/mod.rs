@@ -52,8 +52,9 @@ impl LatentFlow {
         match architecture {
             Architecture::Blocks(blocks) => {
                 layers.push(Layer::Affine(parameters.invertible(size)));
-                for _ in 0..blocks {
-                    layers.push(Layer::Splines(Splines::new(&mut parameters, size)));
+                for block in 0..blocks {
+ let count = if block == 0 { crate::knob("K0", 6.0) } else if block + 2 >= blocks { crate::knob("KL", 6.0) } else if block % 3 == 0 { crate::knob("K3", 6.0) } else { crate::knob("K", 6.0) } as usize;
+                    layers.push(Layer::Splines(Splines::new(&mut parameters, size, count)));
                     layers.push(Layer::Affine(parameters.invertible(size)));
                 }
             }

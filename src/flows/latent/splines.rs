@@ -9,19 +9,19 @@ use crate::knob;
 #[derive(Clone, Debug)]
 pub struct Splines {
     log_coefficients: Vector,
+    /// Coefficients per curve.
+    count: usize,
 }
 
 impl Splines {
     /// They start as the identity.
-    pub fn new(parameters: &mut Parameters, lanes: usize) -> Self {
-        Self {
-            log_coefficients: parameters.curves(lanes, knob("K", 12.0) as usize, knob("STIFF", 0.01) as f32),
-        }
+    pub fn new(parameters: &mut Parameters, lanes: usize, count: usize) -> Self {
+        Self { count, log_coefficients: parameters.curves(lanes, count, knob("STIFF", 0.01) as f32) }
     }
 
     /// Each lane's value and log slope.
     pub fn apply<'t>(&self, input: Value<'t>) -> (Value<'t>, Value<'t>) {
-        let (count, reach) = (knob("K", 12.0) as usize, knob("REACH", 3.0) as f32);
+        let (count, reach) = (self.count, knob("REACH", 3.0) as f32);
         let spacing = reach / (count / 2 - 1) as f32;
         let coefficients = input.tracer().positive(self.log_coefficients);
         let inside = input.clamp(reach);

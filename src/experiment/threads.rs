@@ -1,0 +1,60 @@
+//! Runs an experiment to its end, with its restarts spread over threads.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread;
+
+use pollster::block_on;
+
+use super::{Experiment, Report, Run};
+use crate::compute::BackendChoice;
+use crate::error::Result;
+use crate::methods::{Progress, Share};
+
+/// Runs an experiment to its end on all cores, blocking this thread.
+///
+/// # Errors
+///
+/// Those of [`Run::start`], [`Run::step`] and [`Run::report`].
+pub fn run(experiment: &Experiment) -> Result<Report> {
+    run_with(experiment, None, |_| ())
+}
+
+/// The same as [`run`] on at most `workers` threads, which does not change the result.
+pub fn run_with(experiment: &Experiment, workers: Option<u32>, mut on_progress: impl FnMut(Progress)) -> Result<Report> {
+    let mut run = block_on(Run::start(experiment))?;
+    let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+    let count = workers.unwrap_or_else(cores).clamp(1, run.parts());
+    run.divide(Share { index: 0, count });
+
+    thread::scope(|scope| {
+        let spawn = |index| {
+            let ((send_own, own), (send_all, all)) = (channel(), channel());
+            scope.spawn(move || help(experiment, Share { index, count }, &send_own, &all));
+            (own, send_all)
+        };
+        let copies: Vec<_> = (1..count).map(spawn).collect();
+        while !run.progress().is_done() {
+            on_progress(block_on(run.step())?);
+            if let Some(first) = run.handover() {
+                let others = copies.iter().map(|(own, _)| own.recv().expect("a copy fails only where the first one does"));
+                let all: Vec<Vec<u8>> = [first].into_iter().chain(others).collect();
+                copies.iter().for_each(|(_, send_all)| _ = send_all.send(all.clone()));
+                run.take_over(&all);
+            }
+        }
+        run.report()
+    })
+}
+
+/// Works as one more copy, until the run ends or the first copy hangs up.
+fn help(experiment: &Experiment, share: Share, own: &Sender<Vec<u8>>, all: &Receiver<Vec<Vec<u8>>>) -> Option<()> {
+    let mut run = block_on(Run::start(&Experiment { backend: BackendChoice::Cpu, ..experiment.clone() })).ok()?;
+    run.divide(share);
+    while !block_on(run.step()).ok()?.is_done() {
+        if let Some(handover) = run.handover() {
+            own.send(handover).ok()?;
+            run.take_over(&all.recv().ok()?);
+        }
+    }
+    Some(())
+}

@@ -40,7 +40,3 @@ pub use experiment::{Data, Experiment, Link, Report, Run, presets, run, run_with
 pub use methods::Method;
 pub use notice::{Notice, NoticeCode};
 pub use numbers::Numbers;
-
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}

@@ -8,18 +8,18 @@ mod presets;
 mod recovery;
 mod report;
 mod run;
-mod threads;
 mod snapshot;
+mod threads;
 
 pub use data::{CsvData, Data, Drawn, TableData};
 pub use link::{Link, LinkOptions};
 pub use presets::{Preset, presets};
 pub use report::{Outcome, Report, Score};
 pub use run::Run;
-pub use threads::{run, run_with};
 pub use snapshot::{
     Assessment, MeasuredDependence, MechanismBand, MechanismCurve, Recovery, RecoveryScore, Snapshot,
 };
+pub use threads::{run, run_with};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -20,7 +20,11 @@ pub fn run(experiment: &Experiment) -> Result<Report> {
 }
 
 /// The same as [`run`] on at most `workers` threads, which does not change the result.
-pub fn run_with(experiment: &Experiment, workers: Option<u32>, mut on_progress: impl FnMut(Progress)) -> Result<Report> {
+pub fn run_with(
+    experiment: &Experiment,
+    workers: Option<u32>,
+    mut on_progress: impl FnMut(Progress),
+) -> Result<Report> {
     let mut run = block_on(Run::start(experiment))?;
     let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
     let count = workers.unwrap_or_else(cores).clamp(1, run.parts());
@@ -36,7 +40,9 @@ pub fn run_with(experiment: &Experiment, workers: Option<u32>, mut on_progress: 
         while !run.progress().is_done() {
             on_progress(block_on(run.step())?);
             if let Some(first) = run.handover() {
-                let others = copies.iter().map(|(own, _)| own.recv().expect("a copy fails only where the first one does"));
+                let others = copies
+                    .iter()
+                    .map(|(own, _)| own.recv().expect("a copy fails only where the first one does"));
                 let all: Vec<Vec<u8>> = [first].into_iter().chain(others).collect();
                 copies.iter().for_each(|(_, send_all)| _ = send_all.send(all.clone()));
                 run.take_over(&all);
@@ -47,8 +53,14 @@ pub fn run_with(experiment: &Experiment, workers: Option<u32>, mut on_progress: 
 }
 
 /// Works as one more copy, until the run ends or the first copy hangs up.
-fn help(experiment: &Experiment, share: Share, own: &Sender<Vec<u8>>, all: &Receiver<Vec<Vec<u8>>>) -> Option<()> {
-    let mut run = block_on(Run::start(&Experiment { backend: BackendChoice::Cpu, ..experiment.clone() })).ok()?;
+fn help(
+    experiment: &Experiment,
+    share: Share,
+    own: &Sender<Vec<u8>>,
+    all: &Receiver<Vec<Vec<u8>>>,
+) -> Option<()> {
+    let mut run =
+        block_on(Run::start(&Experiment { backend: BackendChoice::Cpu, ..experiment.clone() })).ok()?;
     run.divide(share);
     while !block_on(run.step()).ok()?.is_done() {
         if let Some(handover) = run.handover() {

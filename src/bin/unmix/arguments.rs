@@ -111,7 +111,10 @@ impl Fit {
                 .columns
                 .as_ref()
                 .map(|names| names.iter().map(|name| ColumnRef::Name(name.trim().into())).collect()),
-            environment: self.environment.clone().map(|name| Environment { column: ColumnRef::Name(name), observational: self.observational.clone() }),
+            environment: self.environment.clone().map(|name| Environment {
+                column: ColumnRef::Name(name),
+                observational: self.observational.clone(),
+            }),
             ..CsvData::default()
         });
         self.overrides.apply(experiment)

@@ -8,12 +8,13 @@ use nalgebra::DMatrix;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut1, ArrayViewMut2, s};
 
-const LARGEST_BLOCK: usize = 900;
+/// Larger blocks are dearer, and no better: there are too few rows per round to estimate them.
+const LARGEST_BLOCK: usize = 320;
 /// Columns that are worked on together, so that nearly all the work is matrix products.
 const PANEL: usize = 64;
 /// The share of the old matrix that a refresh keeps.
-const MEMORY: f32 = 0.66;
-const DAMPING: f32 = 0.03;
+const MEMORY: f32 = 0.75;
+const DAMPING: f32 = 0.012;
 
 /// Both matrices are `[parameter][place in its block]`, with the lower triangles filled.
 #[derive(Clone, Debug)]
@@ -26,8 +27,7 @@ pub struct Curvature {
 
 impl Curvature {
     pub fn new(ties: &[f32]) -> Self {
-        let block =
-            ties.len().div_ceil(ties.len().div_ceil(crate::knob("BLOCK", LARGEST_BLOCK as f64) as usize));
+        let block = ties.len().div_ceil(ties.len().div_ceil(LARGEST_BLOCK));
         let zeros = Array2::zeros((ties.len(), block));
         Self { fisher: zeros.clone(), factor: zeros, ties: ties.to_vec(), is_empty: true }
     }
@@ -39,8 +39,7 @@ impl Curvature {
 
     /// Blends in the mean outer product of `gradients`, given as `[parameter][row]`, and refactorises.
     pub fn absorb(&mut self, gradients: ArrayView2<f32>) {
-        let memory =
-            if std::mem::take(&mut self.is_empty) { 0.0 } else { crate::knob("MEM", MEMORY.into()) as f32 };
+        let memory = if std::mem::take(&mut self.is_empty) { 0.0 } else { MEMORY };
         let weight = (1.0 - memory) / gradients.ncols() as f32;
         for block in self.blocks() {
             for start in block.clone().step_by(2 * PANEL) {
@@ -51,7 +50,7 @@ impl Curvature {
                 general_mat_mul(weight, &rows, &columns.t(), memory, &mut strip);
             }
             // Rounding can cost a nearly singular matrix its positivity. If all fail, training has diverged.
-            if ![crate::knob("INFL",1e-4) as f32, 1e-2, 1.0].into_iter().any(|inflation| self.factorise(block.clone(), inflation)) {
+            if ![1e-4, 1e-2, 1.0].into_iter().any(|inflation| self.factorise(block.clone(), inflation)) {
                 self.factor.fill(f32::NAN);
             }
         }
@@ -61,10 +60,9 @@ impl Curvature {
         let part = s![block.clone(), ..block.len()];
         let mut matrix = self.factor.slice_mut(part);
         matrix.assign(&self.fisher.slice(part));
-        let damping = crate::knob("DAMP", DAMPING.into()) as f32;
         for (at, index) in block.enumerate() {
             let tie_before = index.checked_sub(1).map_or(0.0, |before| self.ties[before]);
-            matrix[[at, at]] = (1.0 + inflation) * matrix[[at, at]] + tie_before + self.ties[index] + damping;
+            matrix[[at, at]] = (1.0 + inflation) * matrix[[at, at]] + tie_before + self.ties[index] + DAMPING;
             if at > 0 {
                 matrix[[at, at - 1]] -= tie_before;
             }

@@ -13,11 +13,11 @@ use super::cpu::RowGradients;
 use super::parameters::{Dense, Parameters};
 use super::state::State;
 
-pub(super) const MOMENTUM: f32 = 0.5;
+pub(super) const MOMENTUM: f32 = 0.6;
 /// The most that a step may change the model, as twice a Kullback–Leibler divergence.
-pub(super) const TRUST: f32 = 0.05;
+pub(super) const TRUST: f32 = 0.15;
 /// The rows of each batch whose gradients go into the next Fisher matrix.
-pub(super) const KEPT_ROWS: usize = 32;
+pub(super) const KEPT_ROWS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(super) struct NaturalGradient {
@@ -42,12 +42,12 @@ impl NaturalGradient {
     /// Takes in the kept gradients, and makes room for those of the next `steps`.
     pub fn refresh(&mut self, steps: usize) {
         self.curvature.absorb(self.kept.view());
-        self.kept = Array2::zeros((self.kept.nrows(), steps * crate::knob("KEPT",32.0) as usize));
+        self.kept = Array2::zeros((self.kept.nrows(), steps * KEPT_ROWS));
     }
 
     /// The `index`-th step of a round.
     pub fn step(&mut self, state: &mut State, gradients: &RowGradients, index: usize, rate: f32) {
-        gradients.copy_rows(self.kept.slice_mut(s![.., index * crate::knob("KEPT",32.0) as usize..(index + 1) * crate::knob("KEPT",32.0) as usize]));
+        gradients.copy_rows(self.kept.slice_mut(s![.., index * KEPT_ROWS..(index + 1) * KEPT_ROWS]));
         let [parameters, velocity, ties, _] = state.arrays_mut();
         let mut slope = gradients.means();
         slope.truncate(parameters.len());
@@ -60,14 +60,11 @@ impl NaturalGradient {
         let direction = self.curvature.solve(&slope);
         // The batch's own curvature guards against a stale or block-diagonal matrix.
         let along: f32 = direction.iter().zip(&slope).map(|(v, r)| v * r).sum();
-        let cv = gradients.mean_square_along(&direction);
-        let size = rate.min((crate::knob("TRUST",0.05) as f32 / along.max(cv)).sqrt());
-        if index == 7 && crate::knob("V",0.0) > 1.0 { eprintln!("rate {rate:.3} size {size:.3} along {along:.2} cv {cv:.2}"); }
-        let mom = crate::knob("MOM",0.5) as f32;
+        let size = rate.min((TRUST / along.max(gradients.mean_square_along(&direction))).sqrt());
         velocity
             .iter_mut()
             .zip(&direction)
-            .for_each(|(velocity, v)| *velocity = mom * *velocity - size * v);
+            .for_each(|(velocity, v)| *velocity = MOMENTUM * *velocity - size * v);
 
         let mut moves = velocity.to_vec();
         self.affines.iter().for_each(|&layer| make_absolute(layer, parameters, &mut moves));

@@ -18,6 +18,10 @@ use self::splines::Splines;
 use crate::compute::{Dense, Function, Objective, Parameters, Tracer, Value};
 use crate::random::Stream;
 
+/// Per spline. The first ones see the observed columns, so they are finer, to undo each one's own distortion.
+const FIRST_COEFFICIENTS: usize = 22;
+const COEFFICIENTS: usize = 6;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Architecture {
     /// This many pairs of an affine map and a spline per coordinate, then one more affine map.
@@ -53,7 +57,7 @@ impl LatentFlow {
             Architecture::Blocks(blocks) => {
                 layers.push(Layer::Affine(parameters.invertible(size)));
                 for block in 0..blocks {
- let count = if block == 0 { crate::knob("K0", 6.0) } else if block + 2 >= blocks { crate::knob("KL", 6.0) } else if block % 3 == 0 { crate::knob("K3", 6.0) } else { crate::knob("K", 6.0) } as usize;
+                    let count = if block == 0 { FIRST_COEFFICIENTS } else { COEFFICIENTS };
                     layers.push(Layer::Splines(Splines::new(&mut parameters, size, count)));
                     layers.push(Layer::Affine(parameters.invertible(size)));
                 }

@@ -4,7 +4,10 @@
 use ndarray::{Array2, ArrayView2, Zip};
 
 use crate::compute::{Parameters, Value, Vector};
-use crate::knob;
+
+const REACH: f32 = 3.0;
+/// How hard neighbouring log coefficients are pulled together.
+const STIFFNESS: f32 = 0.01;
 
 #[derive(Clone, Debug)]
 pub struct Splines {
@@ -16,15 +19,15 @@ pub struct Splines {
 impl Splines {
     /// They start as the identity.
     pub fn new(parameters: &mut Parameters, lanes: usize, count: usize) -> Self {
-        Self { count, log_coefficients: parameters.curves(lanes, count, knob("STIFF", 0.01) as f32) }
+        Self { count, log_coefficients: parameters.curves(lanes, count, STIFFNESS) }
     }
 
     /// Each lane's value and log slope.
     pub fn apply<'t>(&self, input: Value<'t>) -> (Value<'t>, Value<'t>) {
-        let (count, reach) = (self.count, knob("REACH", 3.0) as f32);
-        let spacing = reach / (count / 2 - 1) as f32;
+        let count = self.count;
+        let spacing = REACH / (count / 2 - 1) as f32;
         let coefficients = input.tracer().positive(self.log_coefficients);
-        let inside = input.clamp(reach);
+        let inside = input.clamp(REACH);
         let position = inside * spacing.recip();
         let [integral, slope] =
             [0, 1].map(|derivative| (coefficients * position.splines(count, derivative)).sum_groups(count));

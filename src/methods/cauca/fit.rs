@@ -8,7 +8,7 @@ use ndarray::Axis;
 
 use super::findings::findings;
 use super::problem::Problem;
-use super::search::Search;
+use super::search::{Search, best_of_each_restart};
 use super::task::{Candidate, Job, NO_LOSS, Task};
 use super::unmixing::{Unmixing, columns};
 use super::{CaucaOptions, ComponentsView, Encoder, LatentModel, Restart};
@@ -34,7 +34,7 @@ pub struct Cauca {
 impl Cauca {
     pub fn new(options: &CaucaOptions, data: &Dataset, seed: u32) -> Result<Self> {
         let problem = Rc::new(Problem::new(options, data, seed)?);
-        let search = Search::new(&problem);
+        let search = Search::new(options);
         let task = Task::new(&problem, search.jobs[0].clone());
         Ok(Self {
             problem,
@@ -54,17 +54,15 @@ impl Cauca {
         results.sort_by_key(|&(id, _)| id);
         self.results.clear();
         self.leader.take();
-        self.search.end_stage(&self.problem, results.into_iter().map(|(_, candidate)| candidate).collect());
+        self.search.end_stage(results.into_iter().map(|(_, candidate)| candidate).collect());
     }
 
     /// Each restart in its best state so far, as far as this copy knows.
     fn restarts(&self) -> Vec<&Candidate> {
         let in_hand = self.results.iter().map(|(_, candidate)| candidate).chain([&self.task.job.candidate]);
-        let mut all: Vec<&Candidate> =
-            self.search.candidates.iter().chain(in_hand.filter(|_| !self.search.jobs.is_empty())).collect();
-        all.sort_by(|a, b| a.restart.cmp(&b.restart).then(a.loss().total_cmp(&b.loss())));
-        all.dedup_by_key(|candidate| candidate.restart);
-        all
+        best_of_each_restart(
+            self.search.candidates.iter().chain(in_hand.filter(|_| !self.search.jobs.is_empty())),
+        )
     }
 
     fn leader(&self) -> &Unmixing {

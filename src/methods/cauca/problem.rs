@@ -14,6 +14,8 @@ use crate::random::{Purpose, stream, task_stream};
 use crate::stats::Scale;
 use crate::table::Dataset;
 
+/// Many coarse blocks fit badly conditioned mixings sooner than a few fine ones.
+const BLOCKS: usize = 24;
 const LEAST_ROWS_PER_ENVIRONMENT: usize = 20;
 const MOST_TRAINING_ROWS: usize = 300_000;
 const MOST_HELD_OUT_ROWS: usize = 5000;
@@ -97,7 +99,7 @@ impl Problem {
     pub fn architecture(&self) -> Architecture {
         let size = &self.options.published;
         match self.options.encoder {
-            Encoder::Fast => Architecture::Blocks(crate::knob("BLOCKS", 8.0) as usize),
+            Encoder::Fast => Architecture::Blocks(BLOCKS),
             Encoder::Linear => Architecture::Blocks(0),
             Encoder::Published => Architecture::Autoregressive {
                 layers: size.layers as usize,

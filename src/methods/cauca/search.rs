@@ -1,64 +1,54 @@
 //! Which candidates to train next, and when to stop. Every choice is by held-out likelihood.
 //!
-//! All restarts get a short first stage. After it, each stage trains on the leaders, for as long as
-//! that keeps paying, so hard data get more of them. With `auto` mechanisms, a stage also tries the
-//! next richer family on the best one.
+//! All restarts get a short first stage. With `auto` mechanisms, the best then races each richer
+//! family in turn. After that it trains on for as long as that pays, so hard data get more steps.
 
-use super::problem::Problem;
 use super::task::{Candidate, Job};
-use super::{Encoder, Mechanisms};
+use super::{CaucaOptions, Encoder, Mechanisms};
 use crate::flows::latent::Family;
-use crate::knob;
+
+/// In nats per row: the least that a richer family must gain, and that a stage must to earn another.
+const WORTHWHILE_GAIN: f64 = 0.03;
 
 pub struct Search {
     /// Those of the current stage. With none left, the search is over.
     pub jobs: Vec<Job>,
     pub stage: &'static str,
-    /// The latest of each restart, with the best first.
+    /// The best state of each restart, with the best of all first.
     pub candidates: Vec<Candidate>,
     pub steps_done: u32,
-    stages_left: u32,
-    stage_length: u32,
+    /// The families still to race, last first.
+    rivals: Vec<Family>,
+    race_steps: u32,
+    refinements_left: u32,
     next_id: u32,
-    /// The family to try next, until one is rejected.
-    richer: Option<Family>,
 }
 
 impl Search {
-    pub fn new(problem: &Problem) -> Self {
-        let options = &problem.options;
-        let (family, richer) = match options.mechanisms {
-            Mechanisms::Auto => (Family::Linear, Some(Family::LocationScale)),
-            Mechanisms::LinearGaussian => (Family::Linear, None),
-            Mechanisms::LocationScale => (Family::LocationScale, None),
-            Mechanisms::Nonparametric => (Family::Nonparametric, None),
+    pub fn new(options: &CaucaOptions) -> Self {
+        let (family, rivals) = match options.mechanisms {
+            Mechanisms::Auto => (Family::Linear, vec![Family::Nonparametric, Family::LocationScale]),
+            Mechanisms::LinearGaussian => (Family::Linear, Vec::new()),
+            Mechanisms::LocationScale => (Family::LocationScale, Vec::new()),
+            Mechanisms::Nonparametric => (Family::Nonparametric, Vec::new()),
         };
-        let (first, later, stages_left) = match options.encoder {
-            Encoder::Fast => (knob("N0", 500.0), knob("N1", 1000.0), knob("STAGES", 3.0) as u32),
-            Encoder::Linear => (100.0, 300.0, 2),
-            Encoder::Published => (
-                options.published.steps.into(),
-                f64::from(options.published.steps) / 2.0,
-                2 * u32::from(richer.is_some()),
-            ),
+        let (first_steps, race_steps, refinements_left) = match options.encoder {
+            Encoder::Fast => (600, 800, 7),
+            Encoder::Linear => (100, 200, 1),
+            Encoder::Published => (options.published.steps, options.published.steps.div_ceil(4), 0),
         };
-        let [first, stage_length] = [first, later].map(|steps: f64| (steps * options.effort).ceil() as u32);
-        let job = |restart| Job {
-            id: restart,
-            steps: first,
-            boldness: 1.0,
-            candidate: Candidate { restart, family, parameters: Vec::new(), history: Vec::new() },
-        };
-        let jobs = (0..options.restarts).map(job).collect();
+        let [steps, race_steps] =
+            [first_steps, race_steps].map(|steps| (f64::from(steps) * options.effort).ceil() as u32);
+        let untried = |restart| Candidate { restart, family, parameters: Vec::new(), history: Vec::new() };
         Self {
-            jobs,
+            jobs: (0..options.restarts).map(|id| Job { id, steps, candidate: untried(id) }).collect(),
             stage: "Trying restarts",
             candidates: Vec::new(),
             steps_done: 0,
-            stages_left,
-            stage_length,
+            rivals,
+            race_steps,
+            refinements_left,
             next_id: options.restarts,
-            richer,
         }
     }
 
@@ -66,9 +56,9 @@ impl Search {
         self.jobs.iter().map(|job| job.steps).sum()
     }
 
-    /// At most.
+    /// At most. A race has two jobs, and a refinement one of twice the length.
     pub fn steps_to_come(&self) -> u32 {
-        2 * self.stages_left * self.stage_length
+        (self.rivals.len() as u32 + self.refinements_left) * 2 * self.race_steps
     }
 
     pub fn best(&self) -> Option<&Candidate> {
@@ -76,48 +66,44 @@ impl Search {
     }
 
     /// `results` are in the order of the jobs.
-    pub fn end_stage(&mut self, _problem: &Problem, mut results: Vec<Candidate>) {
+    pub fn end_stage(&mut self, mut results: Vec<Candidate>) {
         self.steps_done += self.stage_steps();
         let before = self.best().map_or(f64::INFINITY, Candidate::loss);
         if let [plain, rich] = &results[..]
             && plain.family < rich.family
         {
-            let pays = rich.loss() < plain.loss() - knob("GAIN", 0.03);
-            self.richer = (rich.family == Family::LocationScale && pays).then_some(Family::Nonparametric);
-            results.remove(usize::from(!pays));
+            // While the encoder is still improving, two runs differ by chance in proportion.
+            let margin = WORTHWHILE_GAIN + 0.5 * (before - plain.loss()).abs();
+            results.remove(usize::from(rich.loss() > plain.loss() - margin));
         }
-        self.candidates.extend(results);
+        self.candidates =
+            best_of_each_restart(self.candidates.iter().chain(&results)).into_iter().cloned().collect();
         self.candidates.sort_by(|a, b| a.loss().total_cmp(&b.loss()));
-        let mut seen = Vec::new();
-        self.candidates.retain(|candidate| {
-            !seen.contains(&candidate.restart) && {
-                seen.push(candidate.restart);
-                true
-            }
-        });
-
-        self.jobs.clear();
-        if self.stages_left == 0
-            || (before - self.candidates[0].loss() < knob("STOP", 0.01) && self.richer.is_none())
-        {
-            (self.stages_left, self.stage) = (0, "Done");
-            return;
-        }
-        self.stages_left -= 1;
-        let best = self.candidates[0].clone();
-        let rival = match self.richer {
-            Some(family) => Some(Candidate { family, ..best.clone() }),
-            None => self.candidates.get(1).cloned(),
-        };
-        self.stage = "Refining the best";
-        for candidate in [best].into_iter().chain(rival) {
-            self.jobs.push(Job {
-                id: self.next_id,
-                candidate,
-                steps: self.stage_length,
-                boldness: knob("BOLD", 1.0),
-            });
-            self.next_id += 1;
-        }
+        self.plan_stage(before - self.candidates[0].loss());
     }
+
+    fn plan_stage(&mut self, last_gain: f64) {
+        let best = self.candidates[0].clone();
+        let (stage, steps, candidates) = if let Some(family) = self.rivals.pop() {
+            ("Trying richer mechanisms", self.race_steps, vec![best.clone(), Candidate { family, ..best }])
+        } else if self.refinements_left > 0 && last_gain > WORTHWHILE_GAIN {
+            self.refinements_left -= 1;
+            ("Refining the best", 2 * self.race_steps, vec![best])
+        } else {
+            self.refinements_left = 0;
+            ("Done", 0, Vec::new())
+        };
+        self.stage = stage;
+        self.jobs =
+            (self.next_id..).zip(candidates).map(|(id, candidate)| Job { id, candidate, steps }).collect();
+        self.next_id += self.jobs.len() as u32;
+    }
+}
+
+/// In the order of the restarts.
+pub fn best_of_each_restart<'a>(candidates: impl Iterator<Item = &'a Candidate>) -> Vec<&'a Candidate> {
+    let mut all: Vec<&Candidate> = candidates.collect();
+    all.sort_by(|a, b| a.restart.cmp(&b.restart).then(a.loss().total_cmp(&b.loss())));
+    all.dedup_by_key(|candidate| candidate.restart);
+    all
 }

@@ -10,7 +10,6 @@ use super::problem::Problem;
 use super::start::start_at_linear_fit;
 use crate::compute::{Backend, Batch, Trainer};
 use crate::flows::latent::{Family, LatentFlow};
-use crate::knob;
 use crate::methods::batches::Batches;
 use crate::random::{Purpose, task_stream};
 
@@ -18,6 +17,9 @@ use crate::random::{Purpose, task_stream};
 pub const NO_LOSS: f64 = 1e30;
 /// One wild held-out row must not outvote all the others.
 const MOST_ROW_LOSS: f64 = 100.0;
+const NATURAL_BATCH: usize = 256;
+/// The steps between refreshes of the Fisher matrix, and between read-backs from a GPU.
+const ROUND: u32 = 12;
 /// The work in one slice of Adam steps: about 20 ms of one core.
 const SLICE_WORK: u64 = 600_000_000;
 
@@ -49,8 +51,6 @@ pub struct Job {
     pub id: u32,
     pub candidate: Candidate,
     pub steps: u32,
-    /// The share of the usual learning rate to start at.
-    pub boldness: f64,
 }
 
 pub struct Task {
@@ -75,11 +75,7 @@ impl Task {
         start.values[..job.candidate.parameters.len()].copy_from_slice(&job.candidate.parameters);
         job.candidate.parameters = start.values.clone();
 
-        let batch = if is_published {
-            problem.options.published.batch as usize
-        } else {
-            knob("BATCH", 256.0) as usize
-        };
+        let batch = if is_published { problem.options.published.batch as usize } else { NATURAL_BATCH };
         let batches = Batches::new(
             problem.training.nrows(),
             batch,
@@ -97,11 +93,12 @@ impl Task {
     /// Takes one round of steps, and checks the held-out loss after every few.
     pub async fn advance(&mut self, problem: &Problem) {
         let is_published = problem.options.encoder == Encoder::Published;
-        let round = knob("ROUND", 16.0) as u32;
-        let period = round * (self.job.steps / (25 * round)).max(2);
+        // The very first steps do the most untangling, so they are shown more often.
+        let is_opening = self.job.id == 0 && self.step < 10 * ROUND;
+        let period = if is_opening { ROUND } else { ROUND * (self.job.steps / (10 * ROUND)).clamp(4, 20) };
         let slice = match is_published && self.trainer.backend() == Backend::Cpu {
             true => (SLICE_WORK / self.trainer.work_per_step()).max(1) as u32,
-            false => round,
+            false => ROUND,
         };
         let end = (self.step + slice).min(self.job.steps).min((self.step + 1).next_multiple_of(period));
         let batches: Vec<Batch> = (self.step..end)
@@ -128,7 +125,7 @@ fn rate(problem: &Problem, job: &Job, step: u32) -> f32 {
     let done = f64::from(step) / f64::from(job.steps);
     let rate = match problem.options.encoder {
         Encoder::Published => problem.options.published.learning_rate * 0.5 * (1.0 + libm::cos(PI * done)),
-        Encoder::Fast | Encoder::Linear => knob("RATE", 0.15) * (1.0 - done) + knob("END", 0.005),
+        Encoder::Fast | Encoder::Linear => 0.1 * (1.0 - done) + 0.003,
     };
-    (job.boldness * rate) as f32
+    rate as f32
 }

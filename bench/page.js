@@ -25,7 +25,7 @@ function watch() {
 export async function timePage(browser, site) {
   const rows = [];
   for (const [preset, experiment] of Object.entries(presets).filter(([name, { method }]) =>
-    name.startsWith(method.name),
+    name === method.name || name === "realnvp-moons",
   )) {
     /** @type {Record<string, number>[]} */
     const loads = [];

@@ -1,4 +1,4 @@
-// The benchmarks behind the figures in docs/. Name some of steps, page, fits and pairs to run only those.
+// The benchmarks behind the figures in docs/. Name some of steps, page, fits, pairs and components to run only those.
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -34,6 +34,17 @@ if (wanted("page")) {
   server.close();
 }
 await browser.close();
+if (wanted("components")) {
+  const { scoreWorlds, timePresets, timePublishedStep } = await import("../bench/components.js");
+  console.table(await timePresets());
+  console.table(await scoreWorlds());
+  const [server, withGpu] = await Promise.all([serve(), launch({ gpu: true })]);
+  const page = await withGpu.newPage();
+  await page.goto(`${server.origin}/blank`);
+  console.table(await page.evaluate(timePublishedStep, `${server.base}package/index.js`));
+  await withGpu.close();
+  server.close();
+}
 if (wanted("fits")) {
   run("cargo", "build", "--locked", "--release", "--target-dir", "target");
   console.table(await (await import("../bench/fits.js")).timeFits(join(root, "target/release/unmix")));

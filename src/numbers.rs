@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use tsify::Tsify;
@@ -10,6 +11,12 @@ use tsify::Tsify;
 #[derive(Clone, Debug, Default, PartialEq, JsonSchema, Tsify)]
 #[tsify(type = "Float64Array")]
 pub struct Numbers(pub Vec<f64>);
+
+impl Numbers {
+    pub fn columns(rows: &Array2<f64>) -> Vec<Self> {
+        rows.columns().into_iter().map(|column| Self(column.to_vec())).collect()
+    }
+}
 
 impl Deref for Numbers {
     type Target = [f64];

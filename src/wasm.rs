@@ -107,6 +107,16 @@ impl Run {
         to_js(&self.0.spurious())
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Numbers[]")]
+    pub fn unmix(&self, variables: Vec<Float64Array>) -> JsResult {
+        to_js(&self.0.unmix(&variables.iter().map(Float64Array::to_vec).collect::<Vec<_>>())?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Numbers[]")]
+    pub fn mix(&self, latents: Vec<Float64Array>) -> JsResult {
+        to_js(&self.0.mix(&latents.iter().map(Float64Array::to_vec).collect::<Vec<_>>())?)
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Report")]
     pub fn report(&self) -> JsResult {
         to_js(&self.0.report()?)

@@ -2,14 +2,18 @@
 
 use std::cell::OnceCell;
 
+use ndarray::{Array2, ArrayView2};
+
 use super::assessor::Assessor;
 use super::data::Loaded;
 use super::{Assessment, Experiment, RELEASE, Report, Score, Snapshot};
 use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::methods::cauca::LatentModel;
 use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View};
 use crate::notice::{Notice, NoticeCode};
+use crate::numbers::Numbers;
 use crate::simulate::Truth;
 use crate::theory::Spurious;
 
@@ -137,6 +141,45 @@ impl Run {
     /// not change as the fit goes on.
     pub fn spurious(&self) -> Option<Spurious> {
         self.assessor.as_ref()?.spurious()
+    }
+
+    /// Applies the learned unmixing to any rows: a column per variable in, a column per latent out.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidQuery`] if the method learns no unmixing, or the columns do not fit it.
+    pub fn unmix(&self, variables: &[Vec<f64>]) -> Result<Vec<Numbers>> {
+        self.apply(variables, |model, rows| model.encode(rows))
+    }
+
+    /// The inverse of [`Run::unmix`], with the same errors.
+    pub fn mix(&self, latents: &[Vec<f64>]) -> Result<Vec<Numbers>> {
+        self.apply(latents, |model, rows| model.decode(rows))
+    }
+
+    fn apply(
+        &self,
+        columns: &[Vec<f64>],
+        map: fn(&dyn LatentModel, ArrayView2<f64>) -> Array2<f64>,
+    ) -> Result<Vec<Numbers>> {
+        self.check_health()?;
+        let model = self
+            .fit
+            .latent_model()
+            .ok_or_else(|| Error::InvalidQuery(format!("{} learns no unmixing", self.method.label())))?;
+        let (size, rows) = (model.design().graph.names().len(), columns.first().map_or(0, Vec::len));
+        if columns.len() != size
+            || columns
+                .iter()
+                .any(|column| column.len() != rows || column.iter().any(|value| !value.is_finite()))
+        {
+            return Err(Error::InvalidQuery(format!(
+                "it needs {size} columns of finite numbers, all of one length"
+            )));
+        }
+        let mapped =
+            map(model, Array2::from_shape_fn((rows, size), |(row, column)| columns[column][row]).view());
+        Ok(Numbers::columns(&mapped))
     }
 
     /// Answers a what-if question from the fit as it stands.

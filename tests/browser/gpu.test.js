@@ -9,12 +9,15 @@ after(() => Promise.all([browser.close(), server.close()]));
 
 // 333 rows leave partial tiles on both back ends.
 const small = (method) => ({ version: 1, seed: 4, data: { kind: "pair", rows: 333 }, method });
+const unmixing = (options) => ({ ...small({ name: "cauca", restarts: 1, ...options }), data: { kind: "world", latents: 2, rows: 333 } });
 const SHORT_RUNS = [
   small({ name: "carefl", epochs: 14 }),
   small({ name: "realnvp", layers: 3, steps: 40 }),
   small({ name: "realnvp", layers: 2, width: 19, base: "gaussian", steps: 10 }),
+  unmixing({ effort: 0.03, mechanisms: "nonparametric" }),
+  unmixing({ encoder: "published", mechanisms: "location-scale", published: { layers: 2, width: 8, batch: 70, steps: 15 } }),
 ];
-const losses = (report) => report.evidence.models.map(({ loss }) => loss);
+const losses = ({ evidence, components }) => evidence?.models.map(({ loss }) => loss) ?? [components.logLikelihood];
 
 function assertClose(actual, expected, tolerance, what) {
   assert.equal(actual.length, expected.length);

@@ -1,8 +1,10 @@
 //! The crate's integration tests, in one program so that they link once.
 
 mod backends;
+mod cauca;
 mod cli;
 mod flows;
+mod latent_flows;
 mod links;
 mod pairs;
 mod recovery;

@@ -66,6 +66,10 @@ export class Engine {
     return this.#run(id).spurious();
   }
 
+  async apply(id: number, map: "unmix" | "mix", columns: Float64Array[]): Promise<Float64Array[]> {
+    return this.#run(id)[map](columns);
+  }
+
   async report(id: number): Promise<wasm.Report> {
     return this.#run(id).report();
   }

@@ -44,7 +44,7 @@ function isContents(value: unknown): boolean {
   return typeof value === "string" || [Uint8Array, ArrayBuffer, Blob].some((type) => value instanceof type);
 }
 
-function toDoubles(name: string, values: ArrayLike<unknown>): Float64Array {
+export function toDoubles(name: string, values: ArrayLike<unknown>): Float64Array {
   if (values instanceof Float64Array) return values;
   if (!Array.isArray(values) && !ArrayBuffer.isView(values)) {
     throw refusal("invalid-table", `Column "${name}" must be an array of numbers.`);

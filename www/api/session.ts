@@ -3,7 +3,7 @@ import { type Connection, connect } from "./connection.js";
 import { Crew } from "./crew.js";
 import type { Engine, Status, Stride } from "./engine.js";
 import { refusal } from "./errors.js";
-import { pack, toJson } from "./parcel.js";
+import { pack, toDoubles, toJson } from "./parcel.js";
 import { cores, hasThreads } from "./platform.js";
 
 export interface SessionOptions {
@@ -83,6 +83,22 @@ export class Session {
   /** Answers a what-if question without fitting again. */
   ask(query: Query): Promise<Answer> {
     return this.#call((engine) => engine.ask(this.#id, toJson(query)));
+  }
+
+  /** Applies the learned unmixing to any rows: a column per variable in, a column per latent out. */
+  unmix(variables: ArrayLike<number>[]): Promise<Float64Array[]> {
+    return this.#apply("unmix", variables);
+  }
+
+  /** The inverse of `unmix`. */
+  mix(latents: ArrayLike<number>[]): Promise<Float64Array[]> {
+    return this.#apply("mix", latents);
+  }
+
+  async #apply(map: "unmix" | "mix", given: ArrayLike<number>[]): Promise<Float64Array[]> {
+    if (!Array.isArray(given)) throw refusal("invalid-query", "Give an array of columns.");
+    const columns = given.map((values, position) => toDoubles(String(position), values));
+    return this.#call((engine) => engine.apply(this.#id, map, columns));
   }
 
   /** Each trained model's loss and gradient on one fixed batch, from the back end in use. */

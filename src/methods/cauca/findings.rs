@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector};
 use ndarray::{Array2, Axis};
 
 use super::problem::Problem;
-use super::unmixing::{Unmixing, columns};
+use super::unmixing::Unmixing;
 use super::{ComponentsFindings, LatentModel, MechanismSummary, Mechanisms};
 use crate::flows::latent::{Family, Mechanism};
 use crate::methods::Findings;
@@ -13,8 +13,8 @@ use crate::numbers::Numbers;
 use crate::stats::{RankCosines, dependence, standard_deviation};
 
 /// The [`dependence`] between two noise terms past which a fit is called poor, beyond chance and
-/// per row. It is about that of a correlation of 0.15.
-const MISFIT: (f64, f64) = (25.0, 0.02);
+/// per row. It is about that of a correlation of 0.08.
+const MISFIT: (f64, f64) = (22.0, 0.006);
 
 pub fn findings(problem: &Problem, model: &Unmixing, restart_losses: &[f64]) -> Findings {
     let names = problem.design.graph.names();
@@ -42,7 +42,7 @@ pub fn findings(problem: &Problem, model: &Unmixing, restart_losses: &[f64]) -> 
                 .collect(),
             restarts: restart_losses.iter().map(likelihood).collect(),
         }),
-        latents: Some(names.iter().cloned().zip(columns(&latents)).collect()),
+        latents: Some(names.iter().cloned().zip(Numbers::columns(&latents)).collect()),
         notices: problem.notices.iter().cloned().chain(misfit).collect(),
         ..Findings::default()
     }
@@ -50,7 +50,8 @@ pub fn findings(problem: &Problem, model: &Unmixing, restart_losses: &[f64]) -> 
 
 /// Under the model, the latents' noise terms are independent.
 fn misfit(names: &[String], noise: &Array2<f64>) -> Option<Notice> {
-    let cosines: Vec<RankCosines> = columns(noise).iter().map(|values| RankCosines::of(values)).collect();
+    let cosines: Vec<RankCosines> =
+        Numbers::columns(noise).iter().map(|values| RankCosines::of(values)).collect();
     let pairs = (0..names.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
     let (worst, a, b) = pairs
         .map(|(a, b)| (dependence(&cosines[a], &cosines[b]), a, b))

@@ -10,11 +10,12 @@ use super::findings::findings;
 use super::problem::Problem;
 use super::search::{Search, best_of_each_restart};
 use super::task::{Candidate, Job, NO_LOSS, Task};
-use super::unmixing::{Unmixing, columns};
+use super::unmixing::Unmixing;
 use super::{CaucaOptions, ComponentsView, Encoder, LatentModel, Restart};
 use crate::compute::Trainer;
 use crate::error::{Error, Result};
 use crate::methods::{Answer, Findings, Fit, LossCurve, Progress, Query, Share, View};
+use crate::numbers::Numbers;
 use crate::table::Dataset;
 
 /// An untrained flow has a loss of about 1.5 per latent, so one far above that has blown up.
@@ -139,8 +140,8 @@ impl Fit for Cauca {
             latents: self.settable().to_vec(),
             environments: problem.labels.clone(),
             environment: shown.iter().map(|&row| problem.environments[row]).collect(),
-            observed: columns(&problem.observations.select(Axis(0), &shown)),
-            recovered: columns(&leader.shown),
+            observed: Numbers::columns(&problem.observations.select(Axis(0), &shown)),
+            recovered: Numbers::columns(&leader.shown),
             stage: self.search.stage.into(),
             restarts: self.restarts().into_iter().map(restart).collect(),
         })

@@ -71,7 +71,7 @@ pub enum Encoder {
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mechanisms {
-    /// The simplest of the others that held-out rows do not reject.
+    /// Linear-Gaussian, unless a richer family does clearly better on held-out rows.
     #[default]
     Auto,
     LinearGaussian,
@@ -123,7 +123,11 @@ impl Estimator for CaucaOptions {
         check_range("published.blocks", size.blocks, 0..=4)?;
         check_range("published.batch", size.batch, 16..=4096)?;
         check_range("published.learningRate", size.learning_rate, 1e-5..=10.0)?;
-        check_range("published.steps", size.steps, 1..=100_000)
+        check_range("published.steps", size.steps, 1..=100_000)?;
+        // Every restart is kept in memory, several times over.
+        let weights = f64::from(size.layers * size.width * (2 * size.blocks * size.width + 240))
+            * f64::from(self.restarts);
+        check_range("restarts × the published encoder's weights", weights, 0.0..=2e7)
     }
 
     fn start(&self, data: &Dataset, seed: u32) -> Result<Box<dyn Fit>> {

@@ -60,7 +60,7 @@ impl Unmixing {
     pub fn intervene(&self, node: usize, value: f64) -> Result<LatentAnswer> {
         let [natural, latents] = [None, Some((node, value))].map(|setting| self.sample(setting));
         let [baseline, observations] =
-            [&natural, &latents].map(|latents| columns(&self.decode(latents.view())));
+            [&natural, &latents].map(|latents| Numbers::columns(&self.decode(latents.view())));
         let shifts: Numbers =
             observations.iter().zip(&baseline).map(|(set, unset)| mean(set) - mean(unset)).collect();
         if value.abs() > 1e3 || shifts.iter().any(|shift| !shift.is_finite()) {
@@ -70,7 +70,7 @@ impl Unmixing {
             |side: fn(&f64, &f64) -> bool| self.shown.column(node).iter().all(|seen| side(&value, seen));
         Ok(LatentAnswer {
             observations,
-            latents: columns(&latents),
+            latents: Numbers::columns(&latents),
             baseline,
             shifts,
             extrapolated: beyond(f64::lt) || beyond(f64::gt),
@@ -143,8 +143,4 @@ impl LatentModel for Unmixing {
     fn held_out(&self) -> &[u32] {
         &self.problem.held_out
     }
-}
-
-pub fn columns(rows: &Array2<f64>) -> Vec<Numbers> {
-    rows.columns().into_iter().map(|column| Numbers(column.to_vec())).collect()
 }

@@ -1,0 +1,66 @@
+// How well and how fast `cauca` unmixes the built-in worlds, and the cost of the published encoder.
+import { presets, run } from "unmix";
+
+const SEEDS = [7000, 7001, 7002, 7003, 7004];
+/** @type {Record<string, Omit<Extract<import("unmix").Data, { kind: "world" }>, "kind">>} */
+const WORLDS = {
+  "tanh, 3 layers": { mixing: "tanh", depth: 3 },
+  couplings: { mixing: "coupling", depth: 3 },
+  swirls: { mixing: "swirl", depth: 3 },
+  "location-scale": { mechanisms: "location-scale" },
+  "strong edges": { strength: 5 },
+  "10 latents": { latents: 10 },
+};
+
+/** @param {number[]} values */
+const median = (values) => Number(values.toSorted((a, b) => a - b)[values.length >> 1]?.toPrecision(3));
+
+/** Medians over five seeds, with default options. The worlds are chains of 4 latents unless named. */
+export async function scoreWorlds() {
+  const rows = [];
+  for (const [world, settings] of Object.entries(WORLDS)) {
+    const [scores, seconds] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
+    for (const seed of SEEDS) {
+      const start = performance.now();
+      const { score } = await run({ version: 1, seed, data: { kind: "world", latents: 4, ...settings }, method: { name: "cauca" } });
+      seconds.push((performance.now() - start) / 1000);
+      scores.push(Number(score?.recovery?.mcc));
+    }
+    rows.push({ world, MCC: median(scores), worst: Number(Math.min(...scores).toPrecision(3)), seconds: median(seconds) });
+  }
+  return rows;
+}
+
+/** Each of the lab's presets on one core. */
+export async function timePresets() {
+  const rows = [];
+  for (const [preset, experiment] of Object.entries(presets).filter(([, { method }]) => method.name === "cauca")) {
+    const start = performance.now();
+    await run(experiment, { workers: 1 });
+    const seconds = Number(((performance.now() - start) / 1000).toFixed(1));
+    rows.push({ preset, seconds, "process MB": Math.round(process.memoryUsage().rss / 2 ** 20) });
+  }
+  return rows;
+}
+
+/**
+ * One step of the paper's encoder at the paper's size. It runs in a page that has loaded the package.
+ * @param {string} address The package's.
+ */
+export async function timePublishedStep(address) {
+  const { Session } = /** @type {typeof import("unmix")} */ (await import(address));
+  const adapter = await navigator.gpu?.requestAdapter();
+  const published = { layers: 12, width: 128, blocks: 3, batch: 4096, learningRate: 0.0005, steps: 1000 };
+  /** @param {"cpu" | "gpu"} backend */
+  async function time(backend) {
+    const method = { name: /** @type {const} */ ("cauca"), encoder: /** @type {const} */ ("published"), restarts: 1, published };
+    const session = await Session.start({ version: 1, backend, data: { kind: "world", latents: 4 }, method });
+    const [first, start] = [await session.advance(), performance.now()];
+    const { step } = await session.advance({ milliseconds: 4000 });
+    const milliseconds = (performance.now() - start) / (step - first.step);
+    await session.close();
+    return Math.round(milliseconds);
+  }
+  const hasHardware = adapter && !adapter.info.isFallbackAdapter;
+  return [{ "CPU ms": await time("cpu"), "GPU ms": hasHardware ? await time("gpu") : "no hardware adapter" }];
+}

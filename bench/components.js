@@ -22,11 +22,21 @@ export async function scoreWorlds() {
     const [scores, seconds] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
     for (const seed of SEEDS) {
       const start = performance.now();
-      const { score } = await run({ version: 1, seed, data: { kind: "world", latents: 4, ...settings }, method: { name: "cauca" } });
+      const { score } = await run({
+        version: 1,
+        seed,
+        data: { kind: "world", latents: 4, ...settings },
+        method: { name: "cauca" },
+      });
       seconds.push((performance.now() - start) / 1000);
       scores.push(Number(score?.recovery?.mcc));
     }
-    rows.push({ world, MCC: median(scores), worst: Number(Math.min(...scores).toPrecision(3)), seconds: median(seconds) });
+    rows.push({
+      world,
+      MCC: median(scores),
+      worst: Number(Math.min(...scores).toPrecision(3)),
+      seconds: median(seconds),
+    });
   }
   return rows;
 }
@@ -34,7 +44,9 @@ export async function scoreWorlds() {
 /** Each of the lab's presets on one core. */
 export async function timePresets() {
   const rows = [];
-  for (const [preset, experiment] of Object.entries(presets).filter(([, { method }]) => method.name === "cauca")) {
+  for (const [preset, experiment] of Object.entries(presets).filter(
+    ([, { method }]) => method.name === "cauca",
+  )) {
     const start = performance.now();
     await run(experiment, { workers: 1 });
     const seconds = Number(((performance.now() - start) / 1000).toFixed(1));
@@ -53,7 +65,12 @@ export async function timePublishedStep(address) {
   const published = { layers: 12, width: 128, blocks: 3, batch: 4096, learningRate: 0.0005, steps: 1000 };
   /** @param {"cpu" | "gpu"} backend */
   async function time(backend) {
-    const method = { name: /** @type {const} */ ("cauca"), encoder: /** @type {const} */ ("published"), restarts: 1, published };
+    const method = {
+      name: /** @type {const} */ ("cauca"),
+      encoder: /** @type {const} */ ("published"),
+      restarts: 1,
+      published,
+    };
     const session = await Session.start({ version: 1, backend, data: { kind: "world", latents: 4 }, method });
     const [first, start] = [await session.advance(), performance.now()];
     const { step } = await session.advance({ milliseconds: 4000 });

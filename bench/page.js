@@ -24,8 +24,8 @@ function watch() {
  */
 export async function timePage(browser, site) {
   const rows = [];
-  for (const [preset, experiment] of Object.entries(presets).filter(([name, { method }]) =>
-    name === method.name || name === "realnvp-moons",
+  for (const [preset, experiment] of Object.entries(presets).filter(
+    ([name, { method }]) => name === method.name || name === "realnvp-moons",
   )) {
     /** @type {Record<string, number>[]} */
     const loads = [];

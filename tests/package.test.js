@@ -112,9 +112,15 @@ test("every refusal has a code, and leaves the package working", async () => {
 });
 
 test("a fitted unmixing and its inverse apply to new rows", async () => {
-  const session = await Session.start({ ...presets.cauca, method: { name: "cauca", effort: 0.05, restarts: 1 } });
+  const session = await Session.start({
+    ...presets.cauca,
+    method: { name: "cauca", effort: 0.05, restarts: 1 },
+  });
   while (!(await session.advance({ milliseconds: 100 })).done);
-  const rows = [[0.3, -1], [0.5, 1.2]];
+  const rows = [
+    [0.3, -1],
+    [0.5, 1.2],
+  ];
   const back = await session.mix(await session.unmix(rows));
   assert.ok(back.every((column, at) => column.every((value, row) => Math.abs(value - rows[at][row]) < 1e-3)));
   await assert.rejects(session.unmix([[1]]), { code: "invalid-query" });

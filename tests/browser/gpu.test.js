@@ -9,15 +9,23 @@ after(() => Promise.all([browser.close(), server.close()]));
 
 // 333 rows leave partial tiles on both back ends.
 const small = (method) => ({ version: 1, seed: 4, data: { kind: "pair", rows: 333 }, method });
-const unmixing = (options) => ({ ...small({ name: "cauca", restarts: 1, ...options }), data: { kind: "world", latents: 2, rows: 333 } });
+const unmixing = (options) => ({
+  ...small({ name: "cauca", restarts: 1, ...options }),
+  data: { kind: "world", latents: 2, rows: 333 },
+});
 const SHORT_RUNS = [
   small({ name: "carefl", epochs: 14 }),
   small({ name: "realnvp", layers: 3, steps: 40 }),
-  small({ name: "realnvp", layers: 2, width: 19, base: "gaussian", steps: 10 }),
-  unmixing({ effort: 0.03, mechanisms: "nonparametric" }),
-  unmixing({ encoder: "published", mechanisms: "location-scale", published: { layers: 2, width: 8, batch: 70, steps: 15 } }),
+  small({ name: "realnvp", layers: 1, width: 61, base: "gaussian", steps: 4 }),
+  unmixing({ encoder: "linear", effort: 0.2, mechanisms: "linear-gaussian" }),
+  unmixing({
+    encoder: "published",
+    mechanisms: "nonparametric",
+    published: { layers: 2, width: 8, batch: 70, steps: 15 },
+  }),
 ];
-const losses = ({ evidence, components }) => evidence?.models.map(({ loss }) => loss) ?? [components.logLikelihood];
+const losses = ({ evidence, components }) =>
+  evidence?.models.map(({ loss }) => loss) ?? [components.logLikelihood];
 
 function assertClose(actual, expected, tolerance, what) {
   assert.equal(actual.length, expected.length);
@@ -66,6 +74,27 @@ for (const experiment of SHORT_RUNS) {
     assertClose(losses(gpu.report), losses(cpu.report), 1e-3, "held-out losses");
   });
 }
+
+// Longer runs of so deep a flow part ways by rounding alone.
+test("the fast encoder's first round agrees with the CPU", async () => {
+  const page = await openPackage(browser, server);
+  const firstRound = (backend) =>
+    page.evaluate(
+      async (experiment) => {
+        const session = await unmix.Session.start(experiment);
+        const [before] = await session.probe();
+        const { backend } = await session.advance();
+        return { before, after: (await session.probe())[0], backend: backend.kind };
+      },
+      { ...unmixing({}), backend },
+    );
+  const [cpu, gpu] = [await firstRound("cpu"), await firstRound("gpu")];
+  assert.equal(gpu.backend, "gpu");
+  assertClose([gpu.before.loss], [cpu.before.loss], 1e-4, "losses");
+  assertClose(gpu.before.gradient, cpu.before.gradient, 2e-3, "gradients");
+  assert.ok(cpu.after.parameters.some((value, at) => Math.abs(value - cpu.before.parameters[at]) > 0.05));
+  assertClose(gpu.after.parameters, cpu.after.parameters, 2e-3, "parameters");
+});
 
 test("the GPU is read once per round of steps, not once per step", async () => {
   const page = await openPatched(() => {

@@ -38,7 +38,9 @@ enum Opcode {
 
 /// Threads per workgroup. In a narrow program most instructions have work for only a few.
 pub fn threads_for(program: &Program) -> usize {
-    if program.widths.iter().all(|&width| width <= 16) { 16 } else { 128 }
+    let lanes: usize =
+        program.instructions.iter().map(|instruction| program.widths[instruction.result]).sum();
+    if lanes <= 16 * program.instructions.len() { 16 } else { 128 }
 }
 
 /// What a batch is for.

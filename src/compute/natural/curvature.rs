@@ -13,7 +13,7 @@ const LARGEST_BLOCK: usize = 320;
 /// Columns that are worked on together, so that nearly all the work is matrix products.
 const PANEL: usize = 64;
 /// The share of the old matrix that a refresh keeps.
-const MEMORY: f32 = 0.75;
+const MEMORY: f32 = 0.78;
 const DAMPING: f32 = 0.012;
 
 /// Both matrices are `[parameter][place in its block]`, with the lower triangles filled.
@@ -42,8 +42,8 @@ impl Curvature {
         let memory = if std::mem::take(&mut self.is_empty) { 0.0 } else { MEMORY };
         let weight = (1.0 - memory) / gradients.ncols() as f32;
         for block in self.blocks() {
-            for start in block.clone().step_by(2 * PANEL) {
-                let end = block.end.min(start + 2 * PANEL);
+            for start in block.clone().step_by(PANEL) {
+                let end = block.end.min(start + PANEL);
                 let (rows, columns) =
                     (gradients.slice(s![start..end, ..]), gradients.slice(s![block.start..end, ..]));
                 let mut strip = self.fisher.slice_mut(s![start..end, ..end - block.start]);

@@ -17,7 +17,7 @@ pub(super) const MOMENTUM: f32 = 0.6;
 /// The most that a step may change the model, as twice a Kullback–Leibler divergence.
 pub(super) const TRUST: f32 = 0.15;
 /// The rows of each batch whose gradients go into the next Fisher matrix.
-pub(super) const KEPT_ROWS: usize = 64;
+pub(super) const KEPT_ROWS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(super) struct NaturalGradient {

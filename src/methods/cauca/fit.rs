@@ -35,7 +35,7 @@ pub struct Cauca {
 impl Cauca {
     pub fn new(options: &CaucaOptions, data: &Dataset, seed: u32) -> Result<Self> {
         let problem = Rc::new(Problem::new(options, data, seed)?);
-        let search = Search::new(options);
+        let search = Search::new(&problem);
         let task = Task::new(&problem, search.jobs[0].clone());
         Ok(Self {
             problem,

@@ -3,8 +3,9 @@
 //! All restarts get a short first stage. With `auto` mechanisms, the best then races each richer
 //! family in turn. After that it trains on for as long as that pays, so hard data get more steps.
 
+use super::problem::Problem;
 use super::task::{Candidate, Job};
-use super::{CaucaOptions, Encoder, Mechanisms};
+use super::{Encoder, Mechanisms};
 use crate::flows::latent::Family;
 
 /// In nats per row: the least that a richer family must gain, and that a stage must to earn another.
@@ -25,15 +26,20 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn new(options: &CaucaOptions) -> Self {
+    pub fn new(Problem { options, wiring, .. }: &Problem) -> Self {
+        let has_parents = wiring.mechanisms.iter().any(|mechanism| !mechanism.parents.is_empty());
         let (family, rivals) = match options.mechanisms {
-            Mechanisms::Auto => (Family::Linear, vec![Family::Nonparametric, Family::LocationScale]),
+            Mechanisms::Auto if has_parents => {
+                (Family::Linear, vec![Family::Nonparametric, Family::LocationScale])
+            }
+            Mechanisms::Auto => (Family::Linear, vec![Family::Nonparametric]),
             Mechanisms::LinearGaussian => (Family::Linear, Vec::new()),
             Mechanisms::LocationScale => (Family::LocationScale, Vec::new()),
             Mechanisms::Nonparametric => (Family::Nonparametric, Vec::new()),
         };
         let (first_steps, race_steps, refinements_left) = match options.encoder {
-            Encoder::Fast => (600, 800, 7),
+            // Steps grow dearer with the number of latents, so fewer are allowed.
+            Encoder::Fast => (600, 700, if wiring.order.len() <= 4 { 8 } else { 4 }),
             Encoder::Linear => (100, 200, 1),
             Encoder::Published => (options.published.steps, options.published.steps.div_ceil(4), 0),
         };

@@ -106,9 +106,9 @@ fn the_default_picks_richer_mechanisms_when_the_data_have_them() {
 
 #[test]
 fn a_model_that_cannot_fit_says_so() {
+    let world = json!({ "kind": "world", "latents": 2, "mixing": "swirl" });
     let report =
-        unmix::run(&on_table(&world(), json!({ "encoder": "linear", "mechanisms": "linear-gaussian" })))
-            .unwrap();
+        fit(1, world, json!({ "name": "cauca", "encoder": "linear", "mechanisms": "linear-gaussian" }));
     assert!(report.findings.notices.iter().any(|notice| notice.code == NoticeCode::Misfit));
 }
 

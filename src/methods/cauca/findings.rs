@@ -12,9 +12,9 @@ use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
 use crate::stats::{RankCosines, dependence, standard_deviation};
 
-/// The [`dependence`] between two noise terms past which a fit is called poor, beyond chance and
-/// per row. It is about that of a correlation of 0.08.
-const MISFIT: (f64, f64) = (22.0, 0.006);
+/// The [`dependence`] between two noise terms past which a fit is called poor: beyond chance, and
+/// per row. The latter is about that of a correlation of 0.08.
+const MISFIT: (f64, f64) = (24.0, 0.006);
 
 pub fn findings(problem: &Problem, model: &Unmixing, restart_losses: &[f64]) -> Findings {
     let names = problem.design.graph.names();
@@ -25,7 +25,7 @@ pub fn findings(problem: &Problem, model: &Unmixing, restart_losses: &[f64]) -> 
         Family::LocationScale => (Mechanisms::LocationScale, "location-scale"),
         Family::Nonparametric => (Mechanisms::Nonparametric, "nonparametric"),
     };
-    let misfit = misfit(names, &model.held_out_noise());
+    let misfit = misfit(problem, &model.held_out_noise());
     let doubt = if misfit.is_some() { ", but the model does not fit the data well" } else { "" };
     Findings {
         verdict: format!("Unmixed {} columns into latents with {words} mechanisms{doubt}.", names.len()),
@@ -48,20 +48,30 @@ pub fn findings(problem: &Problem, model: &Unmixing, restart_losses: &[f64]) -> 
     }
 }
 
-/// Under the model, the latents' noise terms are independent.
-fn misfit(names: &[String], noise: &Array2<f64>) -> Option<Notice> {
+/// Under the model, the latents' noise terms are independent. Faults can cancel between
+/// environments, so each is also looked at alone.
+fn misfit(problem: &Problem, noise: &Array2<f64>) -> Option<Notice> {
+    let rows_in = |environment: u32| {
+        let rows = (0..noise.nrows())
+            .filter(|&row| problem.environments[problem.held_out[row] as usize] == environment);
+        noise.select(Axis(0), &rows.collect::<Vec<_>>())
+    };
+    let mut samples = [noise.clone()].into_iter().chain((0..problem.labels.len() as u32).map(rows_in));
+    let [a, b] = samples
+        .find_map(|sample| dependent_pair(&sample))?
+        .map(|latent| &problem.design.graph.names()[latent]);
+    Some(NoticeCode::Misfit.says(format!(
+        "The noise terms of {a} and {b} depend on each other in held-out rows. The graph or the targets may be wrong, or the fit may need more effort."
+    )))
+}
+
+fn dependent_pair(noise: &Array2<f64>) -> Option<[usize; 2]> {
     let cosines: Vec<RankCosines> =
         Numbers::columns(noise).iter().map(|values| RankCosines::of(values)).collect();
-    let pairs = (0..names.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-    let (worst, a, b) = pairs
-        .map(|(a, b)| (dependence(&cosines[a], &cosines[b]), a, b))
-        .max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (worst > MISFIT.0 + MISFIT.1 * noise.nrows() as f64).then(|| {
-        NoticeCode::Misfit.says(format!(
-            "The noise terms of {} and {} depend on each other in held-out rows. The graph or the targets may be wrong, or the fit may need more effort.",
-            names[a], names[b]
-        ))
-    })
+    let threshold = MISFIT.0 + MISFIT.1 * noise.nrows() as f64;
+    let mut pairs = (0..cosines.len()).flat_map(|b| (0..b).map(move |a| [a, b]));
+    // The threshold is not calibrated for a handful of rows.
+    pairs.find(|&[a, b]| noise.nrows() >= 50 && dependence(&cosines[a], &cosines[b]) > threshold)
 }
 
 /// Regresses the latent on its parents, in the rows where the mechanism applies.

@@ -7,7 +7,9 @@ export function number(value: number): string {
 }
 
 export function fixed(value: number, digits: number): string {
-  return Math.abs(value) < 1e6 ? value.toFixed(digits).replace("-", "−") : number(value);
+  return Math.abs(value) < 1e6
+    ? (Number(value.toFixed(digits)) + 0).toFixed(digits).replace("-", "−")
+    : number(value);
 }
 
 /** The power of ten that divides a range into 100 to 1,000 parts. */

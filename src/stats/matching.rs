@@ -1,20 +1,16 @@
 //! Correlations between two sets of columns, and the pairing that makes the most of them.
 
-use super::{Scale, mean, ranks};
+use super::{mean, ranks, standardised};
 
 /// Pearson's, as `[row][column]`. It is 0 where either is constant or not finite.
 pub fn correlations(rows: &[Vec<f64>], columns: &[Vec<f64>]) -> Vec<Vec<f64>> {
-    let standardised = |values: &Vec<f64>| {
-        let scale = Scale::of(values);
-        values.iter().map(|&value| scale.standardise(value)).collect::<Vec<_>>()
-    };
     let correlation = |a: &[f64], b: &[f64]| {
         let product = a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>() / a.len() as f64;
         if product.is_finite() { product.clamp(-1.0, 1.0) } else { 0.0 }
     };
-    let columns: Vec<_> = columns.iter().map(standardised).collect();
+    let columns: Vec<_> = columns.iter().map(|values| standardised(values)).collect();
     let against_all = |row: Vec<f64>| columns.iter().map(|column| correlation(&row, column)).collect();
-    rows.iter().map(standardised).map(against_all).collect()
+    rows.iter().map(|values| standardised(values)).map(against_all).collect()
 }
 
 /// Spearman's, for values without ties.

@@ -10,6 +10,6 @@ mod sorted;
 pub use dependence::{RankCosines, dependence};
 pub use entropy::Entropies;
 pub use matching::{Matching, correlations, rank_correlations};
-pub use moments::{Scale, mean, standard_deviation};
+pub use moments::{Scale, mean, standard_deviation, standardised};
 pub use regression::Regression;
 pub use sorted::{Sorted, order, ranks};

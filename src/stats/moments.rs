@@ -10,6 +10,12 @@ pub fn standard_deviation(values: &[f64]) -> f64 {
     (values.iter().map(|value| (value - centre) * (value - centre)).sum::<f64>() / values.len() as f64).sqrt()
 }
 
+/// The values with mean 0 and variance 1.
+pub fn standardised(values: &[f64]) -> Vec<f64> {
+    let scale = Scale::of(values);
+    values.iter().map(|&value| scale.standardise(value)).collect()
+}
+
 /// Converts between a column's own units and standard ones, with mean 0 and variance 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 use ndarray::{Array2, s};
 
-use super::{Scale, Sorted};
+use super::{Sorted, standardised};
 
 const KNOTS: [f64; 7] = [0.03, 0.15, 0.3, 0.5, 0.7, 0.85, 0.97];
 /// In rows' worth of evidence: enough to keep a fit to few rows finite.
@@ -77,9 +77,4 @@ fn features(inputs: &[Vec<f64>]) -> Vec<(Vec<usize>, Vec<f64>)> {
         }
     }
     features
-}
-
-fn standardised(values: &[f64]) -> Vec<f64> {
-    let scale = Scale::of(values);
-    values.iter().map(|&value| scale.standardise(value)).collect()
 }

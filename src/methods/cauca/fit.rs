@@ -69,8 +69,7 @@ impl Cauca {
     fn leader(&self) -> &Unmixing {
         self.leader.get_or_init(|| {
             let best = self.restarts().into_iter().min_by(|a, b| a.loss().total_cmp(&b.loss()));
-            let chosen = self.search.best().filter(|_| self.search.jobs.is_empty()).or(best);
-            Unmixing::new(self.problem.clone(), chosen.expect("there is a restart").clone())
+            Unmixing::new(self.problem.clone(), best.expect("there is a restart").clone())
         })
     }
 

@@ -55,7 +55,7 @@ pub enum Error {
     #[error("No row has the observational label \"{label}\" in column \"{column}\".")]
     UnknownEnvironment { column: String, label: String },
 
-    #[error("This method needs two numeric columns, and the table has {found}.")]
+    #[error("This method needs at least two numeric columns, and the table has {found}.")]
     TooFewColumns { found: String },
 
     #[error("This method compares two columns, and the table has {count}: {columns}. Select two of them.")]
@@ -75,6 +75,9 @@ pub enum Error {
     #[error("The graph has the cycle {cycle}. Remove one of these edges.")]
     CyclicGraph { cycle: String },
 
+    #[error("The background knowledge contradicts itself: {0}.")]
+    ContradictoryKnowledge(String),
+
     #[error("Environment \"{environment}\" intervenes on \"{target}\", and the latents are {latents}.")]
     UnknownTarget { environment: String, target: String, latents: String },
 
@@ -82,7 +85,7 @@ pub enum Error {
     DesignMismatch(String),
 
     #[error(
-        "The columns {columns} are linear functions of each other, so they cannot hold as many latents. Leave one out."
+        "The columns {columns} are linear functions of each other, so their effects cannot be told apart. Leave one out."
     )]
     CollinearColumns { columns: String },
 

@@ -20,6 +20,9 @@ macro_rules! tagged_enum {
         }
 
         impl $name {
+            /// Every variant's name in an experiment.
+            pub const LABELS: &[&str] = &[$($label),*];
+
             /// The variant's name in an experiment.
             pub fn label(&self) -> &'static str {
                 match self {
@@ -35,7 +38,7 @@ macro_rules! tagged_enum {
                 let label = settings.shift_remove($tag).ok_or_else(|| Error::missing_field($tag))?;
                 match label.as_str() {
                     $(Some($label) => $crate::tagged::read(settings.into()).map(Self::$variant).map_err(Error::custom),)*
-                    _ => Err(Error::custom(format!("{} is {label}, but must be one of {}", $tag, [$($label),*].join(", ")))),
+                    _ => Err(Error::custom(format!("{} is {label}, but must be one of {}", $tag, Self::LABELS.join(", ")))),
                 }
             }
         }

@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use crate::error::{Error, Result, check_range};
 use crate::notice::Notice;
-use crate::simulate::{CausalPair, Moons, Truth, World, WorldTruth, plane};
+use crate::simulate::{AnswerKey, CausalPair, Moons, World, WorldTruth, plane};
 use crate::table::{self, Column, ColumnRef, Dataset, Environment, Table};
 use crate::tagged::tagged_enum;
 
@@ -86,7 +86,7 @@ fn columns_with_gaps<'de, D: serde::Deserializer<'de>>(
 
 pub(super) struct Loaded {
     pub dataset: Dataset,
-    pub truth: Option<Truth>,
+    pub key: Option<AnswerKey>,
     pub world: Option<WorldTruth>,
     pub notices: Vec<Notice>,
 }
@@ -112,9 +112,13 @@ impl Data {
     }
 
     pub(super) fn load(&self, seed: u32) -> Result<Loaded> {
-        let generated =
-            |(dataset, truth)| Loaded { dataset, truth: Some(truth), world: None, notices: Vec::new() };
-        let selected = |(dataset, notices)| Loaded { dataset, truth: None, world: None, notices };
+        let generated = |(dataset, truth)| Loaded {
+            dataset,
+            key: Some(AnswerKey::Pair(truth)),
+            world: None,
+            notices: Vec::new(),
+        };
+        let selected = |(dataset, notices)| Loaded { dataset, key: None, world: None, notices };
         Ok(match self {
             Self::Table(data) => {
                 selected(data.table()?.select(data.select.as_deref(), data.environment.as_ref())?)
@@ -127,7 +131,7 @@ impl Data {
             Self::Pair(pair) => generated(pair.generate(seed)),
             Self::World(world) => {
                 let (dataset, truth) = world.generate(seed)?;
-                Loaded { dataset, truth: None, world: Some(truth), notices: Vec::new() }
+                Loaded { dataset, key: None, world: Some(truth), notices: Vec::new() }
             }
         })
     }
@@ -145,7 +149,7 @@ impl Data {
                 };
                 (data.name(), hash, &data.select, &data.environment)
             }
-            Self::Drawn(_) | Self::Moons(_) | Self::Pair(_) | Self::World(_) => return Ok(None),
+            _ => return Ok(None),
         };
         let (select, environment) = (select.clone(), environment.clone());
         Ok(Some(Self::Csv(CsvData {

@@ -8,6 +8,7 @@ mod presets;
 mod recovery;
 mod report;
 mod run;
+mod scoring;
 mod snapshot;
 mod threads;
 

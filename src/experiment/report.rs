@@ -6,7 +6,7 @@ use tsify::Tsify;
 
 use super::RecoveryScore;
 use crate::compute::Placement;
-use crate::methods::pair::Direction;
+use crate::graph::GraphScore;
 use crate::methods::{Answer, Findings, Method};
 use crate::simulate::Truth;
 use crate::theory::{Guarantee, SpuriousFamily, Theory};
@@ -54,6 +54,10 @@ pub struct Score {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub recovery: Option<RecoveryScore>,
+    /// Present if both the method and the generator have a graph.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub graph: Option<GraphScore>,
     pub outcome: Outcome,
     /// All that, in a sentence or two.
     pub summary: String,
@@ -71,18 +75,9 @@ pub enum Outcome {
 }
 
 impl Score {
-    pub(super) fn new(truth: &Truth, direction: &Direction) -> Self {
-        let claimed = direction.decided.then_some(&direction.cause);
-        let (outcome, summary) = match (&truth.cause, claimed) {
-            (None, None) => (Outcome::Right, "Right: in truth neither variable causes the other.".into()),
-            (None, Some(_)) => (Outcome::Wrong, "Wrong: in truth neither variable causes the other.".into()),
-            (Some(cause), None) => (Outcome::Undecided, format!("In truth the cause is {cause}.")),
-            (Some(cause), Some(claimed)) if cause == claimed => {
-                (Outcome::Right, format!("Right: in truth the cause is {cause}."))
-            }
-            (Some(cause), Some(_)) => (Outcome::Wrong, format!("Wrong: in truth the cause is {cause}.")),
-        };
-        Self { truth: Some(truth.clone()), recovery: None, outcome, summary }
+    /// A score with no details yet.
+    pub(super) fn new(outcome: Outcome, summary: String) -> Self {
+        Self { truth: None, recovery: None, graph: None, outcome, summary }
     }
 
     pub(super) fn of_latents(recovery: RecoveryScore, theory: &Theory) -> Self {
@@ -103,6 +98,6 @@ impl Score {
             gap.abs(),
             if gap < 0.0 { "above" } else { "below" }
         );
-        Self { truth: None, recovery: Some(recovery), outcome, summary }
+        Self { recovery: Some(recovery), ..Self::new(outcome, summary) }
     }
 }

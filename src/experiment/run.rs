@@ -6,15 +6,14 @@ use ndarray::{Array2, ArrayView2};
 
 use super::assessor::Assessor;
 use super::data::Loaded;
-use super::{Assessment, Experiment, RELEASE, Report, Score, Snapshot};
+use super::{Assessment, Experiment, RELEASE, Report, Score, Snapshot, scoring};
 use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
-use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::methods::cauca::LatentModel;
 use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View};
 use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
-use crate::simulate::Truth;
+use crate::simulate::AnswerKey;
 use crate::theory::Spurious;
 
 /// An experiment under way. It advances only in [`Run::step`], so the caller can draw, pause or
@@ -36,7 +35,7 @@ pub struct Run {
     failure: Option<Error>,
     placement: Placement,
     notices: Vec<Notice>,
-    truth: Option<Truth>,
+    key: Option<AnswerKey>,
     /// Present for a method that recovers latents.
     assessor: Option<Assessor>,
     method: Method,
@@ -53,7 +52,7 @@ impl Run {
     /// there is none.
     pub async fn start(experiment: &Experiment) -> Result<Self> {
         experiment.validate()?;
-        let Loaded { dataset, truth, world, mut notices } = experiment.data.load(experiment.seed)?;
+        let Loaded { dataset, key, world, mut notices } = experiment.data.load(experiment.seed)?;
         let mut fit = experiment.method.start(&dataset, experiment.seed)?;
         experiment.queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
         let placement = place(experiment.backend, fit.trainers()).await?;
@@ -73,7 +72,7 @@ impl Run {
             failure: None,
             placement,
             notices,
-            truth,
+            key,
             assessor,
             method,
             seed,
@@ -132,7 +131,7 @@ impl Run {
             (View::Components(view), Some(assessor), Some(model)) => {
                 assessor.assess(model, view, self.progress().is_done())
             }
-            _ => Assessment::default(),
+            _ => self.key.as_ref().map_or_else(Assessment::default, |key| scoring::assess(key, &view)),
         };
         Snapshot { view, assessment }
     }
@@ -207,8 +206,6 @@ impl Run {
             let message = format!("Stopped early, after {} of {} steps.", progress.step, progress.total);
             findings.notices.push(NoticeCode::StoppedEarly.says(message));
         }
-        let mut digest = Digest::default();
-        digest.add_numbers(findings.numbers());
         Ok(Report {
             release: RELEASE.into(),
             method: self.method.clone(),
@@ -219,7 +216,7 @@ impl Run {
             theory: self.assessor.as_ref().map(|assessor| assessor.theory().clone()),
             spurious: self.spurious().map(|spurious| spurious.family),
             answers: self.queries.iter().map(|query| self.ask(query)).collect::<Result<_>>()?,
-            digest: digest.finish(),
+            digest: findings.digest(),
             findings,
         })
     }
@@ -240,7 +237,7 @@ impl Run {
     fn score(&self) -> Option<Score> {
         match &self.assessor {
             Some(assessor) => assessor.score(self.fit.latent_model()?, self.progress().is_done()),
-            None => Some(Score::new(self.truth.as_ref()?, self.findings().direction.as_ref()?)),
+            None => scoring::score(self.key.as_ref()?, self.findings()),
         }
     }
 

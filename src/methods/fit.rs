@@ -7,12 +7,18 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::cauca::{ComponentsFindings, ComponentsView, LatentModel};
+use super::discovery::GraphView;
 use super::pair::{Direction, PairEvidence, PairView};
 use super::{Answer, Query};
 use crate::compute::Trainer;
+use crate::digest::Digest;
 use crate::error::Result;
+use crate::graph::{Claim, FoundEdge};
 use crate::notice::Notice;
 use crate::numbers::Numbers;
+
+/// A few of a latent's values pin down its model, and hashing all of them can take longer than the fit.
+const HASHED_ROWS: usize = 2000;
 
 #[async_trait(?Send)]
 pub trait Fit {
@@ -28,10 +34,14 @@ pub trait Fit {
     fn findings(&self) -> Findings;
 
     /// The names that a what-if question may set.
-    fn settable(&self) -> &[String];
+    fn settable(&self) -> &[String] {
+        &[]
+    }
 
     /// Answers a what-if question on the assumption that `findings` are right.
-    fn answer(&self, findings: &Findings, query: &Query) -> Result<Answer>;
+    fn answer(&self, _findings: &Findings, query: &Query) -> Result<Answer> {
+        unreachable!("\"{}\" is not settable, so the question was refused", query.set)
+    }
 
     /// The models that could train on a GPU.
     fn trainers(&mut self) -> Vec<&mut Trainer> {
@@ -87,6 +97,7 @@ impl Progress {
 pub enum View {
     Pair(PairView),
     Components(ComponentsView),
+    Graph(GraphView),
 }
 
 /// The part of a report that comes from the method.
@@ -105,6 +116,18 @@ pub struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub evidence: Option<PairEvidence>,
+    /// The graph, by name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub edges: Option<Vec<FoundEdge>>,
+    /// How the edges are to be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub claim: Option<Claim>,
+    /// Each source's column of the mixing matrix, in the order of `variables`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional, type = "Record<string, Numbers>")]
+    pub mixing: Option<IndexMap<String, Numbers>>,
     /// Each latent's value in every fitted row, in the input's order.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional, type = "Record<string, Numbers>")]
@@ -117,11 +140,18 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// The numbers that identify this result.
-    pub(crate) fn numbers(&self) -> impl Iterator<Item = f64> {
-        let evidence = self.evidence.iter().flat_map(PairEvidence::numbers);
-        let latents =
-            self.latents.iter().flat_map(IndexMap::values).flat_map(|values| values.iter().copied());
-        [self.rows.into()].into_iter().chain(evidence).chain(latents)
+    /// A hash of the numbers and edges that identify this result.
+    pub(crate) fn digest(&self) -> String {
+        let mut digest = Digest::default();
+        digest.add_numbers([self.rows.into()]);
+        digest.add_numbers(self.evidence.iter().flat_map(PairEvidence::numbers));
+        for values in self.latents.iter().chain(&self.mixing).flat_map(IndexMap::values) {
+            digest.add_numbers(values.iter().copied().step_by(values.len() / HASHED_ROWS + 1));
+        }
+        for FoundEdge { from, to, kind, weight } in self.edges.iter().flatten() {
+            [from, kind.symbol(), to].into_iter().for_each(|text| digest.add_text(text));
+            digest.add_numbers(*weight);
+        }
+        digest.finish()
     }
 }

@@ -2,10 +2,13 @@
 
 mod batches;
 pub mod cauca;
+pub mod discovery;
 mod fit;
 mod losses;
 pub mod pair;
 mod query;
+mod routine;
+mod standard;
 
 pub use fit::{Findings, Fit, Progress, Share, View};
 pub use losses::LossCurve;

@@ -35,6 +35,9 @@ pub enum Answer {
 impl Query {
     /// Checks that it speaks of these variables, so that a typo need not wait for the fit.
     pub(crate) fn check_names(&self, variables: &[String]) -> Result<()> {
+        if variables.is_empty() {
+            return Err(Error::InvalidQuery("this method answers no what-if questions".into()));
+        }
         let list = || quoted_list(variables);
         if !variables.contains(&self.set) {
             return Err(Error::InvalidQuery(format!(

@@ -15,6 +15,12 @@ use tsify::Tsify;
 use crate::error::{Result, check_range};
 use crate::table::Dataset;
 
+/// What a generator knows and a method must find. Methods never see it.
+#[non_exhaustive]
+pub enum AnswerKey {
+    Pair(Truth),
+}
+
 /// How a generated pair came about. Methods never see it.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
 pub struct Truth {

@@ -1,10 +1,12 @@
 //! Reads users' tables, and turns them into the clean numeric data that methods take.
 
 mod cells;
+mod checks;
 mod layout;
 mod read;
 mod select;
 
+pub(crate) use checks::{check_independent, check_variety};
 pub use read::{check_size, read};
 pub use select::{ColumnRef, Dataset, Environment, Environments};
 

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use unmix::compute::BackendChoice;
 use unmix::experiment::{CsvData, VERSION};
 use unmix::table::{self, ColumnRef, Environment};
-use unmix::{Data, Experiment, Link};
+use unmix::{Data, Experiment, Link, Method};
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -33,7 +33,7 @@ pub enum SchemaOf {
 
 #[derive(Args)]
 pub struct Fit {
-    /// cause-effect, carefl, realnvp or cauca
+    #[arg(help = Method::LABELS.join(", "))]
     method: String,
     /// A CSV file, or - for standard input
     table: PathBuf,

@@ -2,6 +2,7 @@
 
 use unmix::compute::Backend;
 use unmix::experiment::RecoveryScore;
+use unmix::graph::FoundEdge;
 use unmix::methods::cauca::{ComponentsFindings, LatentAnswer, MechanismSummary};
 use unmix::methods::pair::{PairAnswer, PairEvidence};
 use unmix::methods::{Answer, Query};
@@ -15,6 +16,7 @@ pub fn of(experiment: &Experiment, report: &Report) -> String {
     let mut lines = vec![findings.verdict.clone()];
     lines.extend(report.score.iter().map(|score| score.summary.clone()));
     lines.extend(findings.evidence.iter().flat_map(|evidence| evidence_lines(evidence, &findings.variables)));
+    lines.extend(findings.edges.iter().flat_map(|edges| edge_lines(edges)));
     lines.extend(report.theory.iter().flat_map(theory_lines));
     if let Some((score, theory)) = report.score.as_ref().zip(report.theory.as_ref()) {
         lines.extend(score.recovery.iter().flat_map(|recovery| dependence_lines(recovery, theory)));
@@ -66,6 +68,14 @@ fn evidence_lines(evidence: &PairEvidence, variables: &[String]) -> Vec<String> 
     }
     lines.push(format!("  Strength of evidence: {:.2} (1 is enough to decide)", evidence.strength));
     lines
+}
+
+fn edge_lines(edges: &[FoundEdge]) -> Vec<String> {
+    let line = |FoundEdge { from, to, kind, weight }: &FoundEdge| {
+        let weight = weight.map(|weight| format!("  (weight {})", significant(weight))).unwrap_or_default();
+        format!("  {from} {} {to}{weight}", kind.symbol())
+    };
+    edges.first().map(|_| String::new()).into_iter().chain(edges.iter().map(line)).collect()
 }
 
 fn theory_lines(theory: &Theory) -> Vec<String> {

@@ -6,13 +6,13 @@ use rand::seq::SliceRandom;
 
 use super::{CaucaOptions, Encoder, design};
 use crate::compute::Parameters;
-use crate::error::{Error, Result, quoted_list};
+use crate::error::{Error, Result};
 use crate::flows::latent::{Architecture, ConditionerSize, Family, LatentFlow, Wiring};
 use crate::graph::Design;
 use crate::notice::{Notice, NoticeCode};
 use crate::random::{Purpose, stream, task_stream};
 use crate::stats::Scale;
-use crate::table::Dataset;
+use crate::table::{Dataset, check_independent};
 
 /// Many coarse blocks fit badly conditioned mixings sooner than a few fine ones.
 const BLOCKS: usize = 24;
@@ -189,13 +189,9 @@ fn scale(name: &str, column: &[f64], rows: &[u32]) -> Result<Scale> {
 fn whitening(standard: ArrayView2<f32>, names: &[String]) -> Result<DMatrix<f64>> {
     let values = standard.mapv(f64::from);
     let correlation = values.t().dot(&values) / values.nrows() as f64;
-    let eigen = DMatrix::from_fn(names.len(), names.len(), |a, b| correlation[[a, b]]).symmetric_eigen();
-    let (weakest, variance) = eigen.eigenvalues.argmin();
-    if variance < LEAST_VARIANCE {
-        let involved =
-            names.iter().zip(eigen.eigenvectors.column(weakest)).filter(|(_, weight)| weight.abs() > 1e-3);
-        return Err(Error::CollinearColumns { columns: quoted_list(involved.map(|(name, _)| name)) });
-    }
+    let correlation = DMatrix::from_fn(names.len(), names.len(), |a, b| correlation[[a, b]]);
+    check_independent(names, &correlation, LEAST_VARIANCE)?;
+    let eigen = correlation.symmetric_eigen();
     Ok(DMatrix::from_diagonal(&eigen.eigenvalues.map(|variance| variance.sqrt().recip()))
         * eigen.eigenvectors.transpose())
 }

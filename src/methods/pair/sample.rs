@@ -7,11 +7,9 @@ use crate::error::{Error, Result, quoted_list};
 use crate::notice::{Notice, NoticeCode};
 use crate::random::{Purpose, Stream, stream};
 use crate::stats::{Scale, Sorted, order};
-use crate::table::Dataset;
+use crate::table::{Dataset, check_variety};
 
 const MIN_ROWS: usize = 10;
-/// A column with no more distinct values than this is closer to a category than to a measurement.
-const FEW_VALUES: usize = 10;
 
 /// Two columns in a seeded random row order that does not depend on the order they came in.
 #[derive(Clone, Debug)]
@@ -42,7 +40,7 @@ impl Pair {
         let sorted = unordered.each_ref().map(|values| Sorted::new(values));
         let gaps = sorted.each_ref().map(Sorted::gaps);
         for column in 0..2 {
-            check_variety(&names[column], &sorted[column], gaps[column].len() + 1, &mut notices)?;
+            notices.extend(check_variety(&names[column], &sorted[column])?);
         }
         let scales = sorted.each_ref().map(|values| Scale::of(values));
         let [first, second] =
@@ -77,28 +75,14 @@ impl Pair {
 }
 
 fn two_names(data: &Dataset) -> Result<[String; 2]> {
-    data.names.clone().try_into().map_err(|names: Vec<String>| {
-        if names.len() > 2 {
-            return Error::TooManyColumns { count: names.len(), columns: quoted_list(&names) };
-        }
-        let mut found =
-            if names.is_empty() { "none".into() } else { format!("only {}", quoted_list(&names)) };
-        if !data.text_columns.is_empty() {
-            found += &format!(" (not numeric: {})", quoted_list(&data.text_columns));
-        }
-        Error::TooFewColumns { found }
-    })
+    data.check_two_columns()?;
+    let too_many =
+        |names: Vec<String>| Error::TooManyColumns { count: names.len(), columns: quoted_list(&names) };
+    data.names.clone().try_into().map_err(too_many)
 }
 
 fn choose_rows(data: &Dataset, max_rows: usize, seed: u32, notices: &mut Vec<Notice>) -> Result<Vec<usize>> {
-    let is_observational =
-        |&row: &usize| data.environments.as_ref().is_none_or(|environments| environments.of_row[row] == 0);
-    let rows: Vec<usize> = (0..data.rows()).filter(is_observational).collect();
-    if rows.len() < data.rows() {
-        let message =
-            format!("This method uses only the {} observational rows, of {}.", rows.len(), data.rows());
-        notices.push(NoticeCode::DroppedRows.says(message));
-    }
+    let rows = data.observational_rows(notices);
     if rows.len() < MIN_ROWS {
         return Err(Error::TooFewRows { rows: rows.len(), needed: MIN_ROWS });
     }
@@ -109,24 +93,6 @@ fn choose_rows(data: &Dataset, max_rows: usize, seed: u32, notices: &mut Vec<Not
         .push(NoticeCode::Subsampled.says(format!("Fitted a random {max_rows} of the {} rows.", rows.len())));
     let chosen = index::sample(&mut stream(seed, Purpose::Subsample), rows.len(), max_rows);
     Ok(chosen.into_iter().map(|at| rows[at]).collect())
-}
-
-fn check_variety(name: &str, sorted: &Sorted, distinct: usize, notices: &mut Vec<Notice>) -> Result<()> {
-    if distinct == 1 {
-        return Err(Error::ConstantColumn { column: name.into(), value: sorted[0], rows: sorted.len() });
-    }
-    if !(sorted[sorted.len() - 1] - sorted[0]).is_finite() {
-        return Err(Error::InvalidTable(format!(
-            "the values in column \"{name}\" are too far apart to subtract"
-        )));
-    }
-    if distinct <= FEW_VALUES && 2 * distinct <= sorted.len() {
-        let message = format!(
-            "Column \"{name}\" has only {distinct} distinct values, and this method is made for continuous ones."
-        );
-        notices.push(NoticeCode::FewValues.says(message));
-    }
-    Ok(())
 }
 
 /// Standardises a column and spreads its tied values over one typical gap. A density would

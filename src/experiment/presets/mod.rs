@@ -20,5 +20,14 @@ pub struct Preset {
 
 /// All presets, with the page's opening one first.
 pub fn presets() -> Vec<Preset> {
-    serde_json::from_str(include_str!("presets.json")).expect("the presets are valid")
+    let labs = [
+        include_str!("pair.json"),
+        include_str!("components.json"),
+        include_str!("interventions.json"),
+        include_str!("sources.json"),
+        include_str!("graph.json"),
+    ];
+    labs.into_iter()
+        .flat_map(|lab| serde_json::from_str::<Vec<_>>(lab).expect("the presets are valid"))
+        .collect()
 }

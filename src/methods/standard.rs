@@ -1,0 +1,74 @@
+//! A dataset that has passed the usual checks, in standard units.
+
+use nalgebra::DMatrix;
+use ndarray::Array2;
+
+use super::Findings;
+use crate::error::{Error, Result};
+use crate::notice::Notice;
+use crate::stats::Scale;
+use crate::table::{Dataset, check_independent, check_variety};
+
+/// A sum of columns that was rounded to five digits still falls below this.
+const LEAST_VARIANCE: f64 = 1e-9;
+
+pub struct Standard {
+    pub names: Vec<String>,
+    pub scales: Vec<Scale>,
+    /// `[variable][row]`, with mean 0 and variance 1.
+    pub values: Array2<f64>,
+    pub correlation: DMatrix<f64>,
+    pub notices: Vec<Notice>,
+}
+
+impl Standard {
+    /// Takes the observational rows.
+    pub fn new(data: &Dataset, least_rows: usize) -> Result<Self> {
+        let mut notices = Vec::new();
+        let mut standard = Self::of_rows(data, &data.observational_rows(&mut notices), least_rows)?;
+        standard.notices.splice(..0, notices);
+        Ok(standard)
+    }
+
+    /// Refuses too few columns or rows, and constant or collinear columns.
+    pub fn of_rows(data: &Dataset, rows: &[usize], least_rows: usize) -> Result<Self> {
+        data.check_two_columns()?;
+        let size = data.names.len();
+        let needed = least_rows.max(size + 5);
+        if rows.len() < needed {
+            return Err(Error::TooFewRows { rows: rows.len(), needed });
+        }
+        let (mut values, mut scales, mut notices) =
+            (Array2::zeros((size, rows.len())), Vec::new(), Vec::new());
+        for ((name, column), mut standard) in data.names.iter().zip(&data.columns).zip(values.rows_mut()) {
+            let raw: Vec<f64> = rows.iter().map(|&row| column[row]).collect();
+            notices.extend(check_variety(name, &raw)?);
+            let scale = Scale::of(&raw);
+            standard.iter_mut().zip(raw).for_each(|(slot, value)| *slot = scale.standardise(value));
+            scales.push(scale);
+        }
+        let products = values.dot(&values.t());
+        let correlation = DMatrix::from_fn(size, size, |a, b| products[[a, b]] / rows.len() as f64);
+        check_independent(&data.names, &correlation, LEAST_VARIANCE)?;
+        Ok(Self { names: data.names.clone(), scales, values, correlation, notices })
+    }
+
+    pub fn size(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.values.ncols()
+    }
+
+    /// Findings about these data that hold only a verdict so far.
+    pub fn findings(&self, verdict: String) -> Findings {
+        Findings {
+            verdict,
+            variables: self.names.clone(),
+            rows: self.rows() as u32,
+            notices: self.notices.clone(),
+            ..Findings::default()
+        }
+    }
+}

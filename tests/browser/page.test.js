@@ -149,7 +149,11 @@ pageTest("bad links, bad tables and divergence keep the last good state", "", as
   for (const [mishap, message, keepsAddress] of [
     [() => navigate(new URL(address).hash.slice(0, -9)), "link is damaged", true],
     [() => navigate(`#v1.${"A".repeat(200_000)}`), "link is too large", true],
-    [() => dropFile(page, "names.csv", "town,size\nAyr,4\nEly,2\n"), "needs at least two numeric columns", true],
+    [
+      () => dropFile(page, "names.csv", "town,size\nAyr,4\nEly,2\n"),
+      "needs at least two numeric columns",
+      true,
+    ],
     [() => navigate(diverging), "Lower the learning rate", false],
   ]) {
     await mishap();

@@ -29,10 +29,16 @@ export class Engine {
     await wasm.default({ module_or_path: await new Response(stream).arrayBuffer() });
   }
 
-  async start(parcel: Parcel): Promise<{ id: number; status: Status; parts: number }> {
+  async start(parcel: Parcel): Promise<{ id: number; status: Status; parts: number; milliseconds: number }> {
+    const began = performance.now();
     const run = await withPlan(parcel, (plan) => plan.start());
     this.#runs.set(++this.#lastId, run);
-    return { id: this.#lastId, status: statusOf(run), parts: run.parts() };
+    return {
+      id: this.#lastId,
+      status: statusOf(run),
+      parts: run.parts(),
+      milliseconds: performance.now() - began,
+    };
   }
 
   async divide(id: number, index: number, count: number): Promise<void> {
@@ -43,13 +49,14 @@ export class Engine {
   async advance(
     id: number,
     { milliseconds = 0, share = 1 }: Stride,
-  ): Promise<{ status: Status; handover?: Uint8Array }> {
+  ): Promise<{ status: Status; handover?: Uint8Array; milliseconds: number }> {
     const run = this.#run(id);
-    const deadline = performance.now() + milliseconds;
+    const began = performance.now();
+    const deadline = began + milliseconds;
     const { step, total } = run.progress();
     const hasRoom = () => performance.now() < deadline && run.progress().step - step < share * total;
     while (!(await run.step()) && hasRoom() && !run.handover());
-    return { status: statusOf(run), handover: run.handover() };
+    return { status: statusOf(run), handover: run.handover(), milliseconds: performance.now() - began };
   }
 
   async takeOver(id: number, handovers: Uint8Array[]): Promise<Status> {

@@ -14,6 +14,7 @@ export type {
   TableSummary,
   View,
 } from "../generated/unmix.js";
+export { type BatchOptions, type BatchResult, batch } from "./batch.js";
 export type { Status, Stride } from "./engine.js";
 export type { Refusal } from "./errors.js";
 export { link, readLink } from "./links.js";

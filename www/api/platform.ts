@@ -17,6 +17,12 @@ export function cores(): number {
   return globalThis.navigator?.hardwareConcurrency ?? builtin("node:os")?.availableParallelism() ?? 1;
 }
 
+export function checkWorkers(workers: number): void {
+  if (!Number.isInteger(workers) || workers < 1) {
+    throw refusal("out-of-range", `Set workers to a whole number from 1 up; it is now ${workers}.`);
+  }
+}
+
 /** Runs a classic script in a thread of its own. */
 export function startThread(source: string, onFailure: (error: Error) => void): Thread {
   const crash = (message: string) => onFailure(new Error(`Unmix's worker crashed: ${message}`));

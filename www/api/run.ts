@@ -1,6 +1,6 @@
 import type { Experiment, Report } from "../generated/unmix.js";
+import { abortable } from "./abort.js";
 import type { Status } from "./engine.js";
-import { refusal } from "./errors.js";
 import { Session, type SessionOptions } from "./session.js";
 
 export interface RunOptions extends SessionOptions {
@@ -29,16 +29,5 @@ export function run(
     }
   }
 
-  // Rejects at once on abort, without waiting for the step in hand.
-  return new Promise((resolve, reject) => {
-    const abort = () =>
-      reject(
-        Object.assign(refusal("aborted", "The run was stopped.", signal?.reason), { name: "AbortError" }),
-      );
-    if (signal?.aborted) return abort();
-    signal?.addEventListener("abort", abort);
-    conduct()
-      .then(resolve, reject)
-      .finally(() => signal?.removeEventListener("abort", abort));
-  });
+  return abortable(signal, conduct);
 }

@@ -3,8 +3,8 @@ import { type Connection, connect } from "./connection.js";
 import { Crew } from "./crew.js";
 import type { Engine, Status, Stride } from "./engine.js";
 import { refusal } from "./errors.js";
-import { pack, toDoubles, toJson } from "./parcel.js";
-import { cores, hasThreads } from "./platform.js";
+import { type Parcel, pack, toDoubles, toJson } from "./parcel.js";
+import { checkWorkers, cores, hasThreads } from "./platform.js";
 
 export interface SessionOptions {
   /**
@@ -18,6 +18,8 @@ export interface SessionOptions {
 export class Session {
   /** Where it stood after the last step. */
   status: Status;
+  /** How long its first thread has spent on loading the data and on steps. Pauses do not count. */
+  milliseconds = 0;
   /** How many threads share the work. */
   readonly workers: number;
   #crew?: Crew;
@@ -37,13 +39,20 @@ export class Session {
     experiment: Experiment,
     { workers = Math.min(cores(), 4) }: SessionOptions = {},
   ): Promise<Session> {
-    if (!Number.isInteger(workers) || workers < 1) {
-      throw refusal("out-of-range", `Set workers to a whole number from 1 up; it is now ${workers}.`);
-    }
-    const parcel = pack(experiment);
-    const connection = await connect();
-    const { id, status, parts } = await connection((engine) => engine.start(parcel));
+    checkWorkers(workers);
+    return Session.#start(pack(experiment), 0, workers);
+  }
+
+  /** @internal For batches: the whole run stays on this one of the pool's workers. */
+  static async startAlone(experiment: Experiment, worker: number): Promise<Session> {
+    return Session.#start(pack(experiment), worker, 1);
+  }
+
+  static async #start(parcel: Parcel, first: number, workers: number): Promise<Session> {
+    const connection = await connect(first);
+    const { id, status, parts, milliseconds } = await connection((engine) => engine.start(parcel));
     const session = new Session(connection, id, status, hasThreads ? Math.min(parts, workers) : 1);
+    session.milliseconds = milliseconds;
     if (session.workers > 1) {
       session.#crew = new Crew(parcel, session.workers);
       await connection((engine) => engine.divide(id, 0, session.workers));
@@ -56,7 +65,8 @@ export class Session {
     const { milliseconds = 0 } = stride;
     return this.#call(async (engine) => {
       this.#crew?.rouse(milliseconds);
-      const { status, handover } = await engine.advance(this.#id, stride);
+      const { status, handover, milliseconds: spent } = await engine.advance(this.#id, stride);
+      this.milliseconds += spent;
       this.#crew?.rouse(0);
       const all = handover && (await this.#crew?.exchange(handover));
       this.status = all ? await engine.takeOver(this.#id, all) : status;

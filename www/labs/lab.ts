@@ -28,6 +28,8 @@ export interface Lab {
   introduction: string;
   /** An experiment opens in the lab that offers its method. */
   methods: Method["name"][];
+  /** CSS, imported with `?inline`. All labs share one sheet, so give classes names of their own. */
+  styles?: string;
   dataControls(desk: Desk): TemplateResult;
   methodControls(desk: Desk): TemplateResult;
   advancedControls(desk: Desk): TemplateResult;

@@ -1,22 +1,30 @@
 import { html, nothing, type PropertyValues, svg, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { Edge } from "../generated/unmix.js";
-import { shorten } from "./format.js";
+import { arrow, curve, routeOf } from "../plots/graph-arrows.js";
+import {
+  boardLayout,
+  distance,
+  type GraphLayout,
+  isOnNode,
+  type Place,
+  type Point,
+} from "../plots/graph-layout.js";
 import { cycleClosedBy, isSameEdge } from "./graph-paths.js";
+import { moveFocus } from "./keys.js";
 import { Part } from "./part.js";
 
-type Point = [x: number, y: number];
-
 /** In pixels. The board is as wide as the narrowest panel, so that nodes keep a size fit for a finger. */
-const [WIDTH, NODE_RADIUS, DRAG_PIXELS] = [268, 18, 6];
-const TURNS: Record<string, number> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const [WIDTH, DRAG_PIXELS, DROP_PIXELS] = [268, 6, 7];
 const INSTRUCTIONS = "Drag from a cause to its effect, or press each in turn. Repeat to remove the arrow.";
 
-/** Edits the edges of an acyclic graph, by mouse, touch or keyboard. */
+/** Edits the edges of an acyclic graph of up to 16 nodes, by mouse, touch or keyboard. */
 @customElement("unmix-graph-editor")
 export class GraphEditor extends Part {
   @property({ attribute: false }) nodes: string[] = [];
   @property({ attribute: false }) edges: Edge[] = [];
+  /** Nodes that are not observed. They are dashed. */
+  @property({ attribute: false }) hiddenNodes: string[] = [];
   /** Asks for an edge to be added or removed. It never asks for a cycle. */
   @property({ attribute: false }) onEdit!: (edge: Edge, isPresent: boolean) => void;
 
@@ -28,22 +36,12 @@ export class GraphEditor extends Part {
   #press?: { node: string; at: Point };
   #hasDragged = false;
 
-  get #height(): number {
-    return this.nodes.length <= 2 ? 56 : Math.min(75 + 20 * this.nodes.length, 236);
+  get #layout(): GraphLayout {
+    return boardLayout(this.nodes, WIDTH);
   }
 
-  /** Nodes stand on an ellipse, where no straight arrow runs through a third node. */
-  #place(node: string): Point {
-    const count = this.nodes.length;
-    if (count === 1) return [WIDTH / 2, this.#height / 2];
-    // Clockwise from the top left. Three nodes read better as a row with the middle one raised.
-    const angles = this.nodes.map((_, index) => (2 * Math.PI * (index - (count === 3 ? 1 : 0.5))) / count);
-    const heights = angles.map(Math.cos);
-    const [top, bottom] = [Math.max(...heights), Math.min(...heights)];
-    const angle = angles[this.nodes.indexOf(node)] as number;
-    const down = count === 2 ? 0.5 : (top - Math.cos(angle)) / (top - bottom);
-    const margin = NODE_RADIUS + 8;
-    return [WIDTH / 2 + Math.sin(angle) * (WIDTH / 2 - margin), margin + down * (this.#height - 2 * margin)];
+  #place(node: string): Place {
+    return this.#layout.places.get(node) as Place;
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -89,32 +87,30 @@ export class GraphEditor extends Part {
       this.#start(node);
       this.pointer = at;
     } else {
-      const to = this.nodes.find((other) => distance(at, this.#place(other)) <= 1.5 * NODE_RADIUS);
+      const to = this.nodes.find((other) => isOnNode(this.#layout, this.#place(other).at, at, DROP_PIXELS));
       if (this.pointer && (to === undefined || event.type === "pointercancel")) this.#start(undefined);
       else if (this.pointer && to !== undefined && to !== node) this.#toggle({ from: node, to });
       this.#press = this.pointer = undefined;
     }
   }
 
-  #onKey(event: KeyboardEvent, index: number): void {
+  #onKey(event: KeyboardEvent): void {
     if (event.key === "Escape") this.#start(undefined);
-    const turn = TURNS[event.key];
-    if (!turn) return;
-    event.preventDefault();
-    [...this.querySelectorAll("button")].at((index + turn) % this.nodes.length)?.focus();
+    moveFocus(event, this.querySelectorAll("button"));
   }
 
   protected override render(): TemplateResult {
     const { refused, source, pointer } = this;
+    const layout = this.#layout;
     const known = this.edges.filter(({ from, to }) => this.nodes.includes(from) && this.nodes.includes(to));
     const cycle = refused && [refused[0]?.from, ...refused.map(({ to }) => to)].join(" → ");
-    return html`<div class="board" role="group" aria-label="Causal graph" style="width: ${WIDTH}px; height: ${this.#height}px">
-        <svg width=${WIDTH} height=${this.#height} aria-hidden="true">
+    return html`<div class="board" role="group" aria-label="Causal graph" style="width: ${WIDTH}px; height: ${layout.height}px">
+        <svg class="graph" width=${WIDTH} height=${layout.height} aria-hidden="true">
           ${known.map((edge) => this.#edge(edge))}
-          ${refused?.[0] ? svg`<g class="refused proposed">${this.#arrowOf(refused[0], 5)}</g>` : nothing}
-          ${source !== undefined && pointer ? svg`<g class="proposed">${arrow(this.#place(source), pointer, 0)}</g>` : nothing}
+          ${refused?.[0] ? svg`<g class="refused proposed">${arrow(routeOf(layout, refused[0], true))}</g>` : nothing}
+          ${source !== undefined && pointer ? svg`<g class="proposed">${arrow(curve([this.#place(source).at, pointer]))}</g>` : nothing}
         </svg>
-        ${this.nodes.map((node, index) => this.#node(node, index))}
+        ${this.nodes.map((node) => this.#node(node))}
       </div>
       <p class="hint" role="status">
         ${cycle ? html`<b data-outcome="wrong">Refused: ${cycle} would be a cycle, and nothing can cause itself.</b>` : this.news || INSTRUCTIONS}
@@ -124,34 +120,20 @@ export class GraphEditor extends Part {
   #edge(edge: Edge): TemplateResult {
     const isInCycle = this.refused?.some((other) => isSameEdge(edge, other));
     return svg`<g class="edge ${isInCycle ? "refused" : ""}" @click=${() => this.#toggle(edge)}>
-      <title>Remove ${edge.from} → ${edge.to}</title>${this.#arrowOf(edge)}
+      <title>Remove ${edge.from} → ${edge.to}</title>${arrow(routeOf(this.#layout, edge))}
     </g>`;
   }
 
-  #arrowOf({ from, to }: Edge, offset = 0): TemplateResult {
-    return arrow(this.#place(from), this.#place(to), NODE_RADIUS + 2, offset);
-  }
-
-  #node(node: string, index: number): TemplateResult {
-    const [x, y] = this.#place(node);
+  #node(node: string): TemplateResult {
+    const { at, lines } = this.#place(node);
+    const [across, down] = this.#layout.reach;
+    const isHidden = this.hiddenNodes.includes(node);
     const effects = this.edges.filter(({ from }) => from === node).map(({ to }) => to);
+    const label = [node, isHidden && "hidden", effects.length > 0 && `causes ${effects.join(", ")}`];
     const onPointer = (event: PointerEvent) => this.#onPointer(event, node);
-    return html`<button style="left: ${x}px; top: ${y}px" title=${node} aria-pressed=${node === this.source}
-      aria-label=${effects.length ? `${node}, causes ${effects.join(", ")}` : node}
-      @click=${(event: MouseEvent) => this.#onClick(event, node)} @keydown=${(event: KeyboardEvent) => this.#onKey(event, index)}
-      @pointerdown=${onPointer} @pointermove=${onPointer} @pointerup=${onPointer} @pointercancel=${onPointer}>${shorten(node, 4)}</button>`;
+    return html`<button style="left: ${at[0]}px; top: ${at[1]}px; width: ${2 * across}px; height: ${2 * down}px"
+      title=${node} ?data-hidden=${isHidden} aria-pressed=${node === this.source} aria-label=${label.filter(Boolean).join(", ")}
+      @click=${(event: MouseEvent) => this.#onClick(event, node)} @keydown=${this.#onKey}
+      @pointerdown=${onPointer} @pointermove=${onPointer} @pointerup=${onPointer} @pointercancel=${onPointer}>${lines.join("\n")}</button>`;
   }
-}
-
-function distance([x1, y1]: Point, [x2, y2]: Point): number {
-  return Math.hypot(x2 - x1, y2 - y1);
-}
-
-/** It stops `gap` short of its end, and runs `offset` to one side. */
-function arrow(from: Point, to: Point, gap: number, offset = 0): TemplateResult {
-  const tip = Math.max(distance(from, to) - gap, NODE_RADIUS + 9);
-  const degrees = (Math.atan2(to[1] - from[1], to[0] - from[0]) * 180) / Math.PI;
-  return svg`<g transform="translate(${from.join(" ")}) rotate(${degrees}) translate(0 ${offset})">
-    <path class="grip" d="M0 0H${tip}" /><path class="shaft" d="M0 0H${tip - 8}" /><path d="M${tip} 0l-10 -4.5v9z" />
-  </g>`;
 }

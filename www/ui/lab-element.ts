@@ -4,13 +4,13 @@ import { link, readLink } from "../api/links.js";
 import { gallery } from "../api/presets.js";
 import { describeTable } from "../api/tables.js";
 import type { Experiment, LinkOptions, Preset } from "../generated/unmix.js";
-import componentsStyles from "../labs/components/styles.css?inline";
-import { labOf, presetsOf } from "../labs/index.js";
+import { labOf, labs, presetsOf } from "../labs/index.js";
 import type { Desk, Lab, OpenTable } from "../labs/lab.js";
+import graphStyles from "../plots/graph.css?inline";
 import controlStyles from "./controls.css?inline";
 import { acceptDrops } from "./drop.js";
 import figureStyles from "./figures.css?inline";
-import graphStyles from "./graph-editor.css?inline";
+import editorStyles from "./graph-editor.css?inline";
 import labStyles from "./lab.css?inline";
 import { backendLine, errorBox, verdictCard } from "./messages.js";
 import { navigation } from "./navigation.js";
@@ -32,9 +32,14 @@ interface Adoption {
  */
 @customElement("unmix-lab")
 export class LabElement extends LitElement {
-  static override styles = [labStyles, controlStyles, figureStyles, graphStyles, componentsStyles].map(
-    unsafeCSS,
-  );
+  static override styles = [
+    labStyles,
+    controlStyles,
+    figureStyles,
+    graphStyles,
+    editorStyles,
+    ...labs.map(({ styles = "" }) => styles),
+  ].map(unsafeCSS);
 
   @state() private experiment?: Experiment;
   @state() private origin: Adoption = {};

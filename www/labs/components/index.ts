@@ -4,6 +4,7 @@ import type { Lab } from "../lab.js";
 import { dataControls } from "./data-controls.js";
 import { figures } from "./figures.js";
 import { advancedControls, methodControls } from "./method-controls.js";
+import styles from "./styles.css?inline";
 import { missingTargets, readTable } from "./table-design.js";
 import type { Picture } from "./types.js";
 
@@ -12,6 +13,7 @@ export const componentsLab: Lab = {
   introduction:
     "Hidden causes reach us bent and mixed. Given their graph and a few interventions, a flow can untangle them.",
   methods: ["cauca"],
+  styles,
   dataControls,
   methodControls,
   advancedControls,

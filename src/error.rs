@@ -61,6 +61,9 @@ pub enum Error {
     #[error("This method compares two columns, and the table has {count}: {columns}. Select two of them.")]
     TooManyColumns { count: usize, columns: String },
 
+    #[error("{method} takes at most {limit} columns, and the table has {count}. {advice}.")]
+    TooManyVariables { method: &'static str, limit: usize, count: usize, advice: String },
+
     #[error("This method needs at least {needed} complete rows, and there are {rows}.")]
     TooFewRows { rows: usize, needed: usize },
 

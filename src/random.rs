@@ -23,6 +23,7 @@ pub enum Purpose {
     Mixing = 21,
     TypicalRows = 22,
     Aliases = 23,
+    Structure = 50,
 }
 
 pub fn stream(seed: u32, purpose: Purpose) -> Stream {

@@ -69,7 +69,7 @@ impl Assessor {
                 score,
             }
         });
-        Assessment { theory: Some(self.theory().clone()), recovery }
+        Assessment { theory: Some(self.theory().clone()), recovery, ..Assessment::default() }
     }
 
     pub fn score(&self, model: &dyn LatentModel, is_done: bool) -> Option<Score> {

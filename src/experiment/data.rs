@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use crate::error::{Error, Result, check_range};
 use crate::notice::Notice;
-use crate::simulate::{AnswerKey, CausalPair, Moons, World, WorldTruth, plane};
+use crate::simulate::{AnswerKey, CausalGraph, CausalPair, Moons, World, WorldTruth, plane};
 use crate::table::{self, Column, ColumnRef, Dataset, Environment, Table};
 use crate::tagged::tagged_enum;
 
@@ -29,6 +29,8 @@ tagged_enum! {
         "pair" => Pair(CausalPair),
         /// Causal latents under interventions, seen through a nonlinear mixture.
         "world" => World(World),
+        /// Observed variables that follow a drawn or random graph.
+        "graph" => Graph(CausalGraph),
     }
 }
 
@@ -108,6 +110,7 @@ impl Data {
             Self::Moons(moons) => moons.validate(),
             Self::Pair(pair) => pair.validate(),
             Self::World(world) => world.validate(),
+            Self::Graph(graph) => graph.validate(),
         }
     }
 
@@ -129,6 +132,10 @@ impl Data {
             Self::Drawn(drawn) => selected((plane(drawn.points.iter().copied()), Vec::new())),
             Self::Moons(moons) => generated(moons.generate(seed)),
             Self::Pair(pair) => generated(pair.generate(seed)),
+            Self::Graph(graph) => {
+                let (dataset, key) = graph.generate(seed)?;
+                Loaded { dataset, key: Some(AnswerKey::Graph(key)), world: None, notices: Vec::new() }
+            }
             Self::World(world) => {
                 let (dataset, truth) = world.generate(seed)?;
                 Loaded { dataset, key: None, world: Some(truth), notices: Vec::new() }

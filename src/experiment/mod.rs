@@ -17,6 +17,7 @@ pub use link::{Link, LinkOptions};
 pub use presets::{Preset, presets};
 pub use report::{Outcome, Report, Score};
 pub use run::Run;
+pub use scoring::TrueGraph;
 pub use snapshot::{
     Assessment, MeasuredDependence, MechanismBand, MechanismCurve, Recovery, RecoveryScore, Snapshot,
 };
@@ -80,6 +81,9 @@ impl Experiment {
         experiment.validate()?;
         if let Data::World(world) = &mut experiment.data {
             world.fill_defaults();
+        }
+        if let Data::Graph(graph) = &mut experiment.data {
+            graph.fill_defaults();
         }
         Ok(experiment)
     }

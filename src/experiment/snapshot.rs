@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::TrueGraph;
 use crate::methods::View;
 use crate::numbers::Numbers;
 use crate::theory::Theory;
@@ -27,6 +28,10 @@ pub struct Assessment {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub recovery: Option<Recovery>,
+    /// Present if a graph method runs on data with a known graph.
+    #[serde(rename = "trueGraph", skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub true_graph: Option<TrueGraph>,
 }
 
 /// The recovered latents beside the true ones.

@@ -38,12 +38,14 @@ pub enum EdgeKind {
     PartlyDirected,
     /// from o—o to: either causes the other, or they share a hidden cause.
     Unresolved,
+    /// from —o to: `from` causes `to`, or helps to decide which rows were recorded.
+    PartlyUndirected,
 }
 
 impl EdgeKind {
     /// Whether swapping the ends says the same.
     pub fn is_symmetric(self) -> bool {
-        !matches!(self, Self::Directed | Self::PartlyDirected)
+        !matches!(self, Self::Directed | Self::PartlyDirected | Self::PartlyUndirected)
     }
 
     pub fn symbol(self) -> &'static str {
@@ -53,6 +55,7 @@ impl EdgeKind {
             Self::Bidirected => "↔",
             Self::PartlyDirected => "o→",
             Self::Unresolved => "o—o",
+            Self::PartlyUndirected => "—o",
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Synthetic data and the truth behind them.
 
+mod graph;
 mod moons;
 mod pair;
 pub mod world;
 
+pub use graph::{CausalGraph, CountOrList, GraphKey, GraphMechanisms, NoiseShape};
 pub use moons::Moons;
 pub use pair::{CausalPair, PairFamily};
 pub use world::{World, WorldTruth};
@@ -19,6 +21,7 @@ use crate::table::Dataset;
 #[non_exhaustive]
 pub enum AnswerKey {
     Pair(Truth),
+    Graph(GraphKey),
 }
 
 /// How a generated pair came about. Methods never see it.

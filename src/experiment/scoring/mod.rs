@@ -1,6 +1,9 @@
 //! Holds a method's findings against a generator's answer key, with a file for each kind of key.
 
+mod graph;
 mod pair;
+
+pub use graph::TrueGraph;
 
 use super::{Assessment, Score};
 use crate::methods::{Findings, View};
@@ -10,12 +13,16 @@ use crate::simulate::AnswerKey;
 pub fn score(key: &AnswerKey, findings: &Findings) -> Option<Score> {
     match key {
         AnswerKey::Pair(truth) => Some(pair::score(truth, findings.direction.as_ref()?)),
+        AnswerKey::Graph(key) => Some(graph::score(key, findings.edges.as_ref()?, findings.claim?)),
     }
 }
 
 /// What to draw of the truth beside a view.
-pub fn assess(key: &AnswerKey, _view: &View) -> Assessment {
-    match key {
-        AnswerKey::Pair(_) => Assessment::default(),
+pub fn assess(key: &AnswerKey, view: &View) -> Assessment {
+    match (key, view) {
+        (AnswerKey::Graph(key), View::Graph(view)) => {
+            Assessment { true_graph: Some(graph::assess(key, view)), ..Assessment::default() }
+        }
+        _ => Assessment::default(),
     }
 }

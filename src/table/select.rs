@@ -46,6 +46,8 @@ pub struct Dataset {
     pub environments: Option<Environments>,
     /// What a generator tells the experimenter about how it made the environments.
     pub design: Option<Design>,
+    /// The rows that follow a dropped one, in ascending order. A time series breaks before each.
+    pub gaps: Vec<usize>,
 }
 
 /// Under which conditions each row was recorded.
@@ -113,6 +115,7 @@ impl Table {
                 Environments::new(&environment.observational, complete.iter().map(|&row| labels.label(row)))
             }),
             design: None,
+            gaps: (1..complete.len()).filter(|&row| complete[row] > complete[row - 1] + 1).collect(),
         };
         if let (Some(column), Some(Environments { labels, of_row })) = (labels, &dataset.environments)
             && !of_row.is_empty()

@@ -1,5 +1,7 @@
 //! Reverse-mode differentiation, as more nodes of the same graph.
 
+use std::f32::consts::FRAC_PI_2;
+
 use super::trace::{Op, Value};
 
 /// Records the nodes that add the gradient of `loss` to the totals, parameter by parameter.
@@ -26,6 +28,14 @@ pub(super) fn record_gradient<'t>(loss: Value<'t>, seed: Value<'t>) {
             }
             Op::Exp => vec![adjoint * result],
             Op::Ln => vec![adjoint / operand(0)],
+            Op::Sin(phase) => {
+                vec![adjoint * tracer.record(Op::Sin(phase + FRAC_PI_2), &[operand(0)], node.width)]
+            }
+            // Every row's adjoint is the mean's own times that row's weight, just as the source needs.
+            Op::BatchMean { source, .. } => {
+                adjoints[source] = Some(adjoint);
+                vec![]
+            }
             Op::Splines { derivative } => {
                 let count = node.width / operand(0).width();
                 vec![(adjoint * operand(0).splines(count, derivative + 1)).sum_groups(count)]

@@ -12,6 +12,12 @@ pub struct Vector {
     pub(super) len: usize,
 }
 
+impl Vector {
+    pub fn read(self, parameters: &[f32]) -> &[f32] {
+        &parameters[self.offset..][..self.len]
+    }
+}
+
 /// A fully connected layer: weights as `[output][input]`, then one bias per output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dense {
@@ -74,6 +80,21 @@ impl Parameters {
         let offset = self.count();
         self.values.resize(offset + len, start);
         Vector { offset, len }
+    }
+
+    /// Learned numbers, each with its own start.
+    pub fn starting_at(&mut self, values: impl IntoIterator<Item = f32>) -> Vector {
+        let offset = self.count();
+        self.values.extend(values);
+        Vector { offset, len: self.count() - offset }
+    }
+
+    /// Whatever `allot` hands out, as constants that Adam leaves as they are.
+    pub fn frozen<T>(&mut self, allot: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.count();
+        let allotted = allot(self);
+        self.frozen.extend(first..self.count());
+        allotted
     }
 
     /// Zeros for several curves. Under the natural gradient, each gap between neighbours on a curve

@@ -1,5 +1,7 @@
 //! Lowers a traced graph to the instructions that both back ends run.
 
+use std::ops::Range;
+
 use ndarray::{Array2, ArrayView2};
 
 use super::cpu::Machine;
@@ -123,10 +125,20 @@ impl Objective {
         let work = |&Instruction { op, result, operands: [a, b] }: &Instruction| match op {
             Op::Dense(_) | Op::Invertible(_) | Op::DenseTransposed(_) => 2 * (width(a) + 1) * width(result),
             Op::OuterTotal(_) => 2 * width(a) * width(b),
-            Op::Exp | Op::Ln | Op::Tanh => 30 * width(result),
+            Op::Exp | Op::Ln | Op::Sin(_) | Op::Tanh => 30 * width(result),
             _ => 4 * width(a).max(width(result)),
         };
         self.program.instructions.iter().map(work).sum()
+    }
+
+    /// If the loss takes a batch mean: how many instructions add it up, and the parameters that hold it.
+    pub(super) fn first_pass(&self) -> Option<(usize, Range<usize>)> {
+        self.program.instructions.iter().enumerate().find_map(|(at, instruction)| match instruction.op {
+            Op::BatchMean { offset, .. } => {
+                Some((at, offset..offset + self.program.widths[instruction.result]))
+            }
+            _ => None,
+        })
     }
 
     pub(super) fn instruction_count(&self, with_gradient: bool) -> usize {

@@ -18,6 +18,11 @@ pub(super) enum Op {
     Parameter(usize),
     /// The same, exponentiated once rather than per row.
     ExpParameter(usize),
+    /// The batch's mean of the node `source`, which a first pass has left among the parameters.
+    BatchMean {
+        offset: usize,
+        source: usize,
+    },
     Add,
     Sub,
     Mul,
@@ -25,6 +30,8 @@ pub(super) enum Op {
     Exp,
     Ln,
     Tanh,
+    /// The sine of `a` plus this phase.
+    Sin(f32),
     /// `a` where `b` is positive, and `slope · a` elsewhere.
     Gate {
         slope: f32,
@@ -123,6 +130,19 @@ impl<'t> Value<'t> {
 
     pub fn tanh(self) -> Self {
         self.tracer.record(Op::Tanh, &[self], self.width())
+    }
+
+    pub fn sin(self) -> Self {
+        self.tracer.record(Op::Sin(0.0), &[self], self.width())
+    }
+
+    /// Each lane's mean over the batch, kept in `slots`, which must be [frozen](super::Parameters::frozen).
+    /// A step then takes two passes, of which the first ends here. A model may take one such mean, is
+    /// trained by Adam, and must have a loss that depends on the rows through this mean alone.
+    pub fn batch_mean(self, slots: Vector) -> Self {
+        let (tracer, Vector { offset, len }) = (self.tracer, slots);
+        tracer.record(Op::Total(offset), &[self * tracer.record(Op::RowWeight, &[], 1).repeat(len)], 0);
+        tracer.record(Op::BatchMean { offset, source: self.id }, &[], len)
     }
 
     pub fn abs(self) -> Self {

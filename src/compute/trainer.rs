@@ -157,6 +157,11 @@ impl Trainer {
     }
 
     fn run_on_cpu(&mut self, index: usize, rows: &[u32], update: Option<Update>) -> f32 {
+        if let Some((count, slots)) = self.objective.first_pass() {
+            let inputs = Inputs { parameters: self.state.parameters(), data: &self.data.view(), rows };
+            let totals = self.machine.totals(count, inputs);
+            self.state.0[slots.clone()].copy_from_slice(&totals[slots]);
+        }
         let inputs = Inputs { parameters: self.state.parameters(), data: &self.data.view(), rows };
         if let (Some(natural), Some(update)) = (&mut self.natural, update) {
             self.machine.row_gradients(inputs, &mut self.row_gradients);

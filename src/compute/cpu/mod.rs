@@ -86,7 +86,7 @@ impl Machine {
                     cast_mut::<_, [f32; TILE_ROWS]>(&mut result[0])[rows.len()..].fill(0.0);
                 }
                 Op::Constant(value) => result.fill(splat(value)),
-                Op::Parameter(offset) => {
+                Op::Parameter(offset) | Op::BatchMean { offset, .. } => {
                     result.iter_mut().zip(from(offset)).for_each(|(lane, &value)| *lane = splat(value))
                 }
                 Op::ExpParameter(offset) => {
@@ -102,6 +102,7 @@ impl Machine {
                 Op::Exp => map(&mut result, a, f32x4::exp),
                 Op::Ln => map(&mut result, a, f32x4::ln),
                 Op::Tanh => map(&mut result, a, kernels::tanh),
+                Op::Sin(phase) => map(&mut result, a, |a| (a + phase).sin()),
                 Op::Gate { slope } => {
                     let slope = f32x4::splat(slope);
                     zip(&mut result, a, b, |a, b| b.simd_gt(f32x4::ZERO).select(a, slope * a));

@@ -30,6 +30,9 @@ struct Job {
     // Where the Cholesky factor starts in `round`, and the size of its blocks.
     factor: u32,
     block: u32,
+    // The parameters that hold a batch mean.
+    first_mean: u32,
+    end_of_means: u32,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;

@@ -27,6 +27,7 @@ enum Opcode {
     Exp,
     Ln,
     Tanh,
+    Sin,
     Gate,
     Splines,
     Sparse,
@@ -50,6 +51,8 @@ pub enum Purpose {
     Measure,
     Adam,
     Natural,
+    /// The first pass of a loss that takes a batch mean.
+    BatchMean,
 }
 
 pub fn shader_source(threads: usize) -> String {
@@ -87,8 +90,9 @@ pub struct Job {
     pub update_floor: f32,
     pub factor: u32,
     pub block: u32,
-    /// Uniforms come in multiples of 16 bytes.
-    pub padding: [u32; 2],
+    pub first_mean: u32,
+    /// This ends the job at a multiple of 16 bytes, as a uniform must.
+    pub end_of_means: u32,
 }
 
 /// The start of the shader's `tables`, for the natural gradient.
@@ -130,7 +134,7 @@ fn fields(op: Op, map_starts: &[usize]) -> (Opcode, usize, f32) {
         Op::Input(column) => (Opcode::Input, column, 0.0),
         Op::RowWeight => (Opcode::RowWeight, 0, 0.0),
         Op::Constant(value) => (Opcode::Constant, 0, value),
-        Op::Parameter(offset) => (Opcode::Parameter, offset, 0.0),
+        Op::Parameter(offset) | Op::BatchMean { offset, .. } => (Opcode::Parameter, offset, 0.0),
         Op::ExpParameter(offset) => (Opcode::ExpParameter, offset, 0.0),
         Op::Add => (Opcode::Add, 0, 0.0),
         Op::Sub => (Opcode::Sub, 0, 0.0),
@@ -139,6 +143,7 @@ fn fields(op: Op, map_starts: &[usize]) -> (Opcode, usize, f32) {
         Op::Exp => (Opcode::Exp, 0, 0.0),
         Op::Ln => (Opcode::Ln, 0, 0.0),
         Op::Tanh => (Opcode::Tanh, 0, 0.0),
+        Op::Sin(phase) => (Opcode::Sin, 0, phase),
         Op::Gate { slope } => (Opcode::Gate, 0, slope),
         Op::Splines { derivative } => (Opcode::Splines, derivative as usize, 0.0),
         Op::Sparse(index) => (Opcode::Sparse, map_starts[index], 0.0),

@@ -2,6 +2,7 @@
 // each instruction's numbers among its threads.
 
 const VECTORS = TILE_ROWS / 4u;
+const TURN = radians(360.0);
 
 var<private> first_lane: u32;
 
@@ -73,6 +74,8 @@ fn evaluate(it: Instruction, lane: u32, vector: u32, tile: u32) -> vec4f {
         case MUL: { return a * b; }
         case DIV: { return a / b; }
         case EXP: { return exp(a); }
+        // WGSL promises an accurate sine only within ±π.
+        case SIN: { return sin(TURN * (fract((a + it.value) / TURN + 0.5) - 0.5)); }
         case LN: { return log(a); }
         // Some drivers give NaN for the tanh of a large number.
         case TANH: { return tanh(clamp(a, vec4f(-10.0), vec4f(10.0))); }

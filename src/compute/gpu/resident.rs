@@ -79,7 +79,7 @@ impl Resident {
         }
     }
 
-    /// Runs all steps in one submission, at two dispatches each, then reads back once. Gives nothing
+    /// Runs all steps in one submission, at two dispatches a pass, then reads back once. Gives nothing
     /// if the device has failed.
     pub async fn run(&self, trainer: &Trainer, steps: &[Step<'_>]) -> Option<Round> {
         let (gpu, parameters) = (&self.gpu, trainer.objective.parameter_count);
@@ -92,17 +92,17 @@ impl Resident {
             trainer.natural.iter().flat_map(|natural| &natural.curvature.factor).map(|value| value.to_bits());
         let round: Vec<u32> = steps.iter().flat_map(|(rows, _)| *rows).copied().chain(factor).collect();
         let natural_results =
-            if trainer.natural.is_some() { parameters * (jobs.len() * KEPT_ROWS + 3) } else { 0 };
+            if trainer.natural.is_some() { parameters * (steps.len() * KEPT_ROWS + 3) } else { 0 };
 
         let job_buffer = Buffer::holding(gpu, &job_bytes, Usage::UNIFORM);
         let round = Buffer::holding(gpu, cast_slice(&round), Usage::STORAGE);
-        let result_bytes = (2 * jobs.len() + natural_results) * size_of::<f32>();
+        let result_bytes = (2 * steps.len() + natural_results) * size_of::<f32>();
         let results = Buffer::zeroed(gpu, result_bytes, Usage::STORAGE | Usage::COPY_SRC);
         let encoder = self.dispatch(&jobs, &self.bind(&job_buffer, &round, &results));
 
         let mut state = self.submit_and_read(encoder, [&self.state, &results]).await?;
         let mut results = state.split_off(trainer.state.0.len());
-        let kept = results.split_off(2 * jobs.len());
+        let kept = results.split_off(2 * steps.len());
         // A rejected submission reads back as zeros, perhaps before its error is reported.
         let losses = results.chunks(2).map(|result| (result[1] == 1.0).then_some(result[0]));
         Some(Round { state: State(state), losses: losses.collect::<Option<_>>()?, kept })
@@ -112,21 +112,26 @@ impl Resident {
         let learning = if trainer.natural.is_some() { Purpose::Natural } else { Purpose::Adam };
         let all_rows: usize = steps.iter().map(|(rows, _)| rows.len()).sum();
         let mut jobs: Vec<Job> = Vec::new();
-        for (rows, update) in steps {
+        for (index, (rows, update)) in (0..).zip(steps) {
             let Update { size, floor } = update.unwrap_or_default();
-            jobs.push(Job {
+            let mut job = Job {
                 instructions: trainer.objective.instruction_count(update.is_some()) as u32,
                 first_row: jobs.last().map_or(0, |job| job.first_row + job.rows),
                 rows: rows.len() as u32,
                 groups: self.template.groups.min(rows.len().div_ceil(TILE_ROWS) as u32),
-                index: jobs.len() as u32,
+                index,
                 count: steps.len() as u32,
                 purpose: if update.is_some() { learning } else { Purpose::Measure } as u32,
                 update_size: size,
                 update_floor: floor,
                 factor: all_rows as u32,
                 ..self.template
-            });
+            };
+            if let Some((count, slots)) = trainer.objective.first_pass() {
+                (job.first_mean, job.end_of_means) = (slots.start as u32, slots.end as u32);
+                jobs.push(Job { instructions: count as u32, purpose: Purpose::BatchMean as u32, ..job });
+            }
+            jobs.push(job);
         }
         jobs
     }
@@ -158,8 +163,8 @@ impl Resident {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         let [interpret, adam, natural] = &self.pipelines;
-        for job in jobs {
-            pass.set_bind_group(0, bindings, &[job.index * JOB_STRIDE as u32]);
+        for (offset, job) in (0..).step_by(JOB_STRIDE).zip(jobs) {
+            pass.set_bind_group(0, bindings, &[offset]);
             pass.set_pipeline(interpret);
             pass.dispatch_workgroups(job.groups, 1, 1);
             let (update, groups) = match job.purpose == Purpose::Natural as u32 {

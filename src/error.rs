@@ -72,6 +72,9 @@ pub enum Error {
     )]
     ConstantColumn { column: String, value: f64, rows: usize },
 
+    #[error("The equations fail on line {line}, column {column}, at “{excerpt}”: {problem}.")]
+    InvalidEquation { line: usize, column: usize, excerpt: String, problem: String },
+
     #[error("The graph cannot be used: {0}.")]
     InvalidGraph(String),
 

@@ -24,6 +24,7 @@ pub enum Purpose {
     TypicalRows = 22,
     Aliases = 23,
     Structure = 50,
+    Equations = 70,
 }
 
 pub fn stream(seed: u32, purpose: Purpose) -> Stream {

@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use crate::error::{Error, Result, check_range};
 use crate::notice::Notice;
-use crate::simulate::{AnswerKey, CausalGraph, CausalPair, Moons, World, WorldTruth, plane};
+use crate::simulate::{AnswerKey, CausalGraph, CausalPair, Equations, Moons, World, WorldTruth, plane};
 use crate::table::{self, Column, ColumnRef, Dataset, Environment, Table};
 use crate::tagged::tagged_enum;
 
@@ -23,6 +23,8 @@ tagged_enum! {
         "csv" => Csv(CsvData),
         /// Points placed by hand. Unlike a table, they go into links.
         "drawn" => Drawn(Drawn),
+        /// Typed structural equations.
+        "equations" => Equations(Equations),
         /// Two interleaved half circles, in which neither variable causes the other.
         "moons" => Moons(Moons),
         /// A cause x and its effect y.
@@ -107,6 +109,7 @@ impl Data {
                     .iter()
                     .try_for_each(|&value| check_range("a drawn point", value, -1e6..=1e6))
             }
+            Self::Equations(equations) => equations.validate(),
             Self::Moons(moons) => moons.validate(),
             Self::Pair(pair) => pair.validate(),
             Self::World(world) => world.validate(),
@@ -121,6 +124,12 @@ impl Data {
             world: None,
             notices: Vec::new(),
         };
+        let with_graph = |(dataset, key)| Loaded {
+            dataset,
+            key: Some(AnswerKey::Graph(key)),
+            world: None,
+            notices: Vec::new(),
+        };
         let selected = |(dataset, notices)| Loaded { dataset, key: None, world: None, notices };
         Ok(match self {
             Self::Table(data) => {
@@ -132,10 +141,8 @@ impl Data {
             Self::Drawn(drawn) => selected((plane(drawn.points.iter().copied()), Vec::new())),
             Self::Moons(moons) => generated(moons.generate(seed)),
             Self::Pair(pair) => generated(pair.generate(seed)),
-            Self::Graph(graph) => {
-                let (dataset, key) = graph.generate(seed)?;
-                Loaded { dataset, key: Some(AnswerKey::Graph(key)), world: None, notices: Vec::new() }
-            }
+            Self::Graph(graph) => with_graph(graph.generate(seed)?),
+            Self::Equations(equations) => with_graph(equations.generate(seed)?),
             Self::World(world) => {
                 let (dataset, truth) = world.generate(seed)?;
                 Loaded { dataset, key: None, world: Some(truth), notices: Vec::new() }

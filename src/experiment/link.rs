@@ -12,11 +12,13 @@ use serde_json::Value;
 use tsify::Tsify;
 
 use super::{Experiment, VERSION, check_version};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_range};
+use crate::methods::Method;
 use crate::tagged;
 
 const MAX_CHARACTERS: usize = 32_000;
 const MAX_JSON_BYTES: usize = 256 << 10;
+const MAX_RIVALS: u32 = 16;
 const OVERSIZED: Error = Error::OversizedLink { limit: MAX_CHARACTERS };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -39,11 +41,14 @@ pub struct LinkOptions {
     /// The release that gave that digest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<String>,
+    /// At most 16 other methods, for a lab that races them on the same data.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rivals: Vec<Method>,
 }
 
 impl Default for LinkOptions {
     fn default() -> Self {
-        Self { embed: false, autorun: true, digest: None, release: None }
+        Self { embed: false, autorun: true, digest: None, release: None, rivals: Vec::new() }
     }
 }
 
@@ -110,6 +115,10 @@ impl Link {
 
 impl LinkOptions {
     pub(crate) fn from_value(value: Value) -> Result<Self> {
-        tagged::read(value).map_err(|problem| Error::InvalidExperiment(format!("link options: {problem}")))
+        let options: Self = tagged::read(value)
+            .map_err(|problem| Error::InvalidExperiment(format!("link options: {problem}")))?;
+        check_range("the number of rivals", options.rivals.len() as u32, 0..=MAX_RIVALS)?;
+        options.rivals.iter().try_for_each(Method::validate)?;
+        Ok(options)
     }
 }

@@ -1,10 +1,12 @@
 //! Synthetic data and the truth behind them.
 
+mod equations;
 mod graph;
 mod moons;
 mod pair;
 pub mod world;
 
+pub use equations::Equations;
 pub use graph::{CausalGraph, CountOrList, GraphKey, GraphMechanisms, NoiseShape};
 pub use moons::Moons;
 pub use pair::{CausalPair, PairFamily};

@@ -3,6 +3,7 @@
 mod backends;
 mod cauca;
 mod cli;
+mod equations;
 mod flows;
 mod latent_flows;
 mod links;

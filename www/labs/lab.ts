@@ -16,10 +16,14 @@ export interface Desk {
   /** With every default filled in. */
   experiment: Experiment;
   table?: OpenTable;
+  /** The other methods that the address names, for a lab that lets the user pick a race. */
+  rivals: Method[];
   /** Changes the experiment and runs it. A function sees any changes that are still on their way. */
   change(changes: Partial<Experiment> | ((latest: Experiment) => Partial<Experiment>)): void;
   /** Records what-if questions in the address, without running again. */
   ask(queries: Query[]): void;
+  /** Records other rivals in the address, without running the experiment again. */
+  race(change: (latest: Method[]) => Method[]): void;
 }
 
 /** What one lab puts into the frame that all labs share. */

@@ -12,6 +12,7 @@ const ENDS: Record<EdgeKind, [from: End, to: End]> = {
   undirected: ["plain", "plain"],
   bidirected: ["head", "head"],
   "partly-directed": ["circle", "head"],
+  "partly-undirected": ["circle", "plain"],
   unresolved: ["circle", "circle"],
 };
 /** How far an edge may bow towards the middle, as a share of the way there. */

@@ -22,6 +22,7 @@ const KINDS: Record<EdgeKind, [symbol: string, meaning: string]> = {
   undirected: ["—", "either way"],
   bidirected: ["↔", "hidden common cause"],
   "partly-directed": ["o→", "causes, or hidden cause"],
+  "partly-undirected": ["o—", "caused by, or selection"],
   unresolved: ["o—o", "either way, or hidden cause"],
 };
 

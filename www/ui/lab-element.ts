@@ -3,7 +3,7 @@ import { customElement, state } from "lit/decorators.js";
 import { link, readLink } from "../api/links.js";
 import { gallery } from "../api/presets.js";
 import { describeTable } from "../api/tables.js";
-import type { Experiment, LinkOptions, Preset } from "../generated/unmix.js";
+import type { Experiment, LinkOptions, Method, Preset } from "../generated/unmix.js";
 import { labOf, labs, presetsOf } from "../labs/index.js";
 import type { Desk, Lab, OpenTable } from "../labs/lab.js";
 import graphStyles from "../plots/graph.css?inline";
@@ -24,6 +24,8 @@ interface Adoption {
   /** Those of the link that the experiment came from. */
   options?: LinkOptions;
   remark?: string;
+  /** Left out, they stay as they are. */
+  rivals?: Method[];
 }
 
 /**
@@ -85,11 +87,11 @@ export class LabElement extends LitElement {
   open(fragment: string): Promise<void> {
     const preset = gallery[0] as Preset;
     return this.#edit(async () => {
-      if (!fragment) return this.#adopt(preset.experiment, { preset });
+      if (!fragment) return this.#adopt(...opening(preset));
       try {
         const { experiment, options } = await readLink(fragment);
         this.#embedded = options.embed ?? false;
-        await this.#adopt(experiment, { options });
+        await this.#adopt(experiment, { options, rivals: options.rivals ?? [] });
       } catch (error) {
         // Unfitted, so that nobody takes the stand-in for the result they were sent.
         if (!this.experiment) await this.#adopt(preset.experiment, { preset, options: { autorun: false } });
@@ -121,9 +123,8 @@ export class LabElement extends LitElement {
   }
 
   #openLab(lab: Lab): Promise<void> {
-    const preset = presetsOf(lab)[0] as Preset;
-    const [experiment, origin] = this.#bookmarks.get(lab) ?? [preset.experiment, { preset }];
-    return this.#edit(() => this.#adopt(experiment, { preset: origin.preset }));
+    const [experiment, { preset, rivals }] = this.#bookmarks.get(lab) ?? opening(presetsOf(lab)[0] as Preset);
+    return this.#edit(() => this.#adopt(experiment, { preset, rivals }));
   }
 
   /** Edits go one at a time, so that each builds on the last. */
@@ -139,12 +140,14 @@ export class LabElement extends LitElement {
 
   /** Checks an experiment and fills in its defaults by way of its link. */
   async #record(experiment: Experiment, origin: Adoption): Promise<void> {
-    this.#fragment = await link(experiment, { ...origin.options, embed: this.#embedded });
-    const filled = { ...(await readLink(this.#fragment)).experiment, queries: experiment.queries };
+    const { rivals = this.origin.rivals } = origin;
+    this.#fragment = await link(experiment, { ...origin.options, embed: this.#embedded, rivals });
+    const read = await readLink(this.#fragment);
+    const filled = { ...read.experiment, queries: experiment.queries };
     // One lab cannot draw another's scene.
     if (labOf(filled) !== this.#lab) this.#player.clear();
-    [this.experiment, this.origin] = [filled, origin];
-    this.#bookmarks.set(this.#lab, [filled, origin]);
+    [this.experiment, this.origin] = [filled, { ...origin, rivals: read.options.rivals ?? [] }];
+    this.#bookmarks.set(this.#lab, [filled, this.origin]);
     this.dispatchEvent(new Event("linkchange"));
   }
 
@@ -159,6 +162,7 @@ export class LabElement extends LitElement {
     return {
       experiment,
       table: this.table,
+      rivals: this.origin.rivals ?? [],
       change: (wanted) =>
         void this.#edit(() => {
           const changes = typeof wanted === "function" ? wanted(latest()) : wanted;
@@ -167,6 +171,10 @@ export class LabElement extends LitElement {
           return this.#adopt({ ...latest(), queries, ...changes }, {});
         }),
       ask: (queries) => void this.#edit(() => this.#record({ ...latest(), queries }, this.origin)),
+      race: (change) =>
+        void this.#edit(() =>
+          this.#record(latest(), { ...this.origin, rivals: change(this.origin.rivals ?? []) }),
+        ),
     };
   }
 
@@ -193,7 +201,7 @@ export class LabElement extends LitElement {
     if (!this.experiment) return player.error ? errorBox(player) : html`<p class="hint">Loading…</p>`;
     const desk = this.#desk(this.experiment);
     const openTable = (file: File) => void this.openTable(file);
-    const openPreset = (preset: Preset) => void this.#edit(() => this.#adopt(preset.experiment, { preset }));
+    const openPreset = (preset: Preset) => void this.#edit(() => this.#adopt(...opening(preset)));
     const toggleSettings = () => (this.showsSettings = !this.showsSettings);
     const toggleShare = () => (this.showsShare = !this.showsShare);
     const prompt = lab.prompt(this.experiment);
@@ -223,8 +231,12 @@ export class LabElement extends LitElement {
 
   #sharePanel(experiment: Experiment): TemplateResult {
     const report = this.#player.isStale ? undefined : this.#player.scene?.report;
-    return html`<unmix-share .experiment=${experiment} .report=${report} .base=${this.#base}></unmix-share>`;
+    return html`<unmix-share .experiment=${experiment} .report=${report} .rivals=${this.origin.rivals} .base=${this.#base}></unmix-share>`;
   }
+}
+
+function opening(preset: Preset): [Experiment, Adoption] {
+  return [preset.experiment, { preset, rivals: preset.rivals ?? [] }];
 }
 
 /** The experiment as it is run: with the open file if it names that, and without the page's questions. */

@@ -1,7 +1,7 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { link } from "../api/links.js";
-import type { Experiment, Report } from "../generated/unmix.js";
+import type { Experiment, Method, Report } from "../generated/unmix.js";
 import { Part } from "./part.js";
 
 /** Shows a link to the experiment. The text can always be selected, since the clipboard may be blocked. */
@@ -10,6 +10,7 @@ export class SharePanel extends Part {
   @property({ attribute: false }) experiment!: Experiment;
   /** The experiment's report, once there is one. */
   @property({ attribute: false }) report?: Report;
+  @property({ attribute: false }) rivals?: Method[];
   /** The page's address, without a fragment. */
   @property() base = "";
 
@@ -21,13 +22,13 @@ export class SharePanel extends Part {
   }
 
   async #writeLink(): Promise<void> {
-    const { experiment, report } = this;
+    const { experiment, report, rivals } = this;
     // Only the CPU replays exactly, so a result from it is pinned to it.
     const isExact = report?.backend.kind === "cpu";
     const pinned: Experiment = isExact ? { ...experiment, backend: "cpu" } : experiment;
     [this.address, this.feedback] = await link(
       pinned,
-      isExact ? { digest: report.digest, release: report.release } : {},
+      isExact ? { digest: report.digest, release: report.release, rivals } : { rivals },
     ).then(
       (fragment): [string, string] => [this.base + fragment, ""],
       (error: Error): [string, string] => ["", error.message],

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 use super::Experiment;
+use crate::methods::Method;
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(deny_unknown_fields)]
@@ -16,6 +17,9 @@ pub struct Preset {
     #[serde(default)]
     pub breaks: bool,
     pub experiment: Experiment,
+    /// Other methods for the page to race on the same data.
+    #[serde(default)]
+    pub rivals: Vec<Method>,
 }
 
 /// All presets, with the page's opening one first.

@@ -13,6 +13,9 @@ use crate::simulate::AnswerKey;
 pub fn score(key: &AnswerKey, findings: &Findings) -> Option<Score> {
     match key {
         AnswerKey::Pair(truth) => Some(pair::score(truth, findings.direction.as_ref()?)),
+        AnswerKey::Graph(key) if findings.direction.is_some() => {
+            Some(pair::score(&pair::truth_of(key), findings.direction.as_ref()?))
+        }
         AnswerKey::Graph(key) => Some(graph::score(key, findings.edges.as_ref()?, findings.claim?)),
     }
 }

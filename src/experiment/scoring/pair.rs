@@ -1,8 +1,14 @@
 //! Was the direction right?
 
 use crate::experiment::{Outcome, Score};
+use crate::graph::Claim;
 use crate::methods::pair::Direction;
-use crate::simulate::Truth;
+use crate::simulate::{GraphKey, Truth};
+
+/// For a graph with two observed nodes. A path through hidden ones makes a cause too.
+pub fn truth_of(key: &GraphKey) -> Truth {
+    Truth { cause: key.best_answer(Claim::Dag, &[]).pop().map(|edge| edge.from) }
+}
 
 pub fn score(truth: &Truth, direction: &Direction) -> Score {
     let claimed = direction.decided.then_some(&direction.cause);

@@ -1,10 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { CsvData, Data, PairFamily } from "../../generated/unmix.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
+import { equationControls } from "../../ui/equations.js";
 import { type Desk, type OpenTable, positionOf } from "../lab.js";
 import "./sketch.js";
 
-type Source = PairFamily | "moons" | "drawn" | "csv" | "table";
+type Source = PairFamily | "moons" | "equations" | "drawn" | "csv" | "table";
 
 const FAMILIES: Record<PairFamily, [name: string, equation: string]> = {
   "cubic-laplace": ["Cubic, Laplace noise", "y = x + x³/2 + e, with x and e Laplace."],
@@ -37,6 +38,7 @@ export function dataControls(desk: Desk): TemplateResult {
   const sources: Choices<Source> = [
     ...Object.entries(FAMILIES).map(([family, [name]]) => [family as PairFamily, name] as const),
     ["moons", "Two moons"],
+    ["equations", "Type equations"],
     ["drawn", "Draw your own"],
     ...(tableName === undefined ? [] : [["csv", tableName] as const]),
   ];
@@ -46,7 +48,7 @@ export function dataControls(desk: Desk): TemplateResult {
 
 function dataFor(source: Source, { experiment: { data }, table }: Desk): Data {
   const rows = "rows" in data ? data.rows : undefined;
-  if (source === "moons") return { kind: source, rows };
+  if (source === "moons" || source === "equations") return { kind: source, rows };
   if (source === "drawn") return { kind: source };
   if (source === "csv" || source === "table") return table ? readTable(table).changes.data : data;
   return { kind: "pair", family: source, rows };
@@ -58,6 +60,7 @@ function settings(desk: Desk): TemplateResult | typeof nothing {
     const draw = (points: [number, number][]) => desk.change({ data: { kind: "drawn", points } });
     return html`<unmix-sketch .points=${data.points} .onDraw=${draw}></unmix-sketch>`;
   }
+  if (data.kind === "equations") return equationControls(desk, ROWS);
   if (data.kind === "csv")
     return desk.table && desk.table.hash === data.hash ? columnPickers(desk, data, desk.table) : nothing;
   if (data.kind !== "pair" && data.kind !== "moons") return nothing;

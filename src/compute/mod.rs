@@ -33,6 +33,7 @@ mod state;
 mod trace;
 mod trainer;
 
+pub(crate) use cpu::kernels::{sum, tanh};
 pub use parameters::{Dense, Parameters, Vector};
 pub use placement::{Backend, BackendChoice, Placement, place};
 pub use program::{Function, Objective};

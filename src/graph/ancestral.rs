@@ -12,12 +12,20 @@ type Rule<'a> = fn(&mut Rules<'a>, usize, usize) -> bool;
 struct Rules<'a> {
     graph: &'a mut PartialGraph,
     is_collider: IsCollider<'a>,
+    /// `[a][middle]`: the third nodes that make an unshielded triple with no collider.
+    passages: Vec<Vec<Nodes>>,
 }
 
 impl PartialGraph {
     /// Expects the unshielded colliders to have their arrowheads.
     pub fn complete_ancestral(&mut self, is_collider: IsCollider) {
-        let mut rules = Rules { graph: self, is_collider };
+        let mut passages = vec![vec![Nodes::NONE; self.size()]; self.size()];
+        for (a, middle) in self.pairs().into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
+            let unshielded = self.adjacent(middle) - self.adjacent(a).with(a);
+            passages[a][middle] =
+                unshielded.iter().filter(|&c| is_collider(a, middle, c) == Some(false)).collect();
+        }
+        let mut rules = Rules { graph: self, is_collider, passages };
         // Arrowheads come first: the later rules hold only once there are no more to find.
         let stages: [Rule; 3] = [Rules::arrowhead, Rules::selection, Rules::tail];
         while stages.iter().any(|&rule| rules.sweep(rule)) {}
@@ -35,9 +43,8 @@ impl<'a> Rules<'a> {
         has_changed
     }
 
-    /// Whether the triple is unshielded and no collider.
     fn passes(&self, a: usize, middle: usize, c: usize) -> bool {
-        a != c && !self.graph.adjacent(a).has(c) && (self.is_collider)(a, middle, c) == Some(false)
+        self.passages[a][middle].has(c)
     }
 
     /// Rules 1 to 4.
@@ -120,16 +127,12 @@ impl<'a> Rules<'a> {
     /// For each node, where the walks that begin `start, first` arrive from. Each triple on them passes.
     /// Walks prove what paths would, and finding them takes polynomial time.
     fn uncovered_walks(&self, start: usize, first: usize, step: &dyn Fn(usize) -> Nodes) -> Vec<Nodes> {
-        let mut arrivals = vec![Nodes::NONE; self.graph.size()];
-        arrivals[first] = Nodes::one(start);
+        let [mut arrivals, mut taken] = [(); 2].map(|()| vec![Nodes::NONE; self.graph.size()]);
         let mut open = vec![(start, first)];
         while let Some((previous, node)) = open.pop() {
-            for next in step(node).without(start).iter() {
-                if !arrivals[next].has(node) && self.passes(previous, node, next) {
-                    arrivals[next] = arrivals[next].with(node);
-                    open.push((node, next));
-                }
-            }
+            let steps = (step(node) & self.passages[previous][node]) - taken[node].with(start);
+            (arrivals[node], taken[node]) = (arrivals[node].with(previous), taken[node] | steps);
+            open.extend(steps.iter().map(|next| (node, next)));
         }
         arrivals
     }

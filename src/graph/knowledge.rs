@@ -24,6 +24,8 @@ pub struct Knowledge {
 pub struct Constraints {
     /// `[from][to]`
     allowed: Vec<Vec<bool>>,
+    /// `[earlier][later]`
+    ordered: Vec<Vec<bool>>,
     required: Dag,
 }
 
@@ -60,6 +62,8 @@ impl Knowledge {
             lineage.into_iter().for_each(|ancestor| allowed[to][ancestor] = false);
             (0..names.len()).filter(|&from| is_later(from, to)).for_each(|from| allowed[from][to] = false);
         }
+        let before = |a: usize| (0..names.len()).map(|b| a != b && !allowed[b][a]).collect();
+        let ordered = (0..names.len()).map(before).collect();
         for edge in &self.forbidden {
             if self.required.contains(edge) {
                 let Edge { from, to } = edge;
@@ -69,7 +73,7 @@ impl Knowledge {
             }
             allowed[required.position(&edge.from)?][required.position(&edge.to)?] = false;
         }
-        Ok(Constraints { allowed, required })
+        Ok(Constraints { allowed, ordered, required })
     }
 }
 
@@ -77,6 +81,11 @@ impl Constraints {
     /// False for a forbidden edge, one against the tiers, and one that closes a cycle of required edges.
     pub fn allows(&self, from: usize, to: usize) -> bool {
         self.allowed[from][to]
+    }
+
+    /// Whether the tiers or the required edges put `a` before `b` in the causal order.
+    pub fn precedes(&self, a: usize, b: usize) -> bool {
+        self.ordered[a][b]
     }
 
     pub fn requires(&self, from: usize, to: usize) -> bool {

@@ -16,7 +16,7 @@ impl Nodes {
 
     /// The nodes from 0 up to, but without, `count`.
     pub fn below(count: usize) -> Self {
-        (0..count).collect()
+        Self(u128::MAX.checked_shr((Self::LIMIT - count) as u32).unwrap_or(0))
     }
 
     pub fn has(self, node: usize) -> bool {

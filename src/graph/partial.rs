@@ -48,6 +48,15 @@ impl PartialGraph {
         graph
     }
 
+    /// The same graph, in which each node has its number from `numbers`.
+    pub fn renumbered(&self, numbers: &[usize]) -> Self {
+        let mut graph = Self::empty(self.size());
+        for (other, end) in self.pairs().into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
+            graph.write(numbers[other], numbers[end], self.mark(other, end));
+        }
+        graph
+    }
+
     pub fn size(&self) -> usize {
         self.near.len()
     }

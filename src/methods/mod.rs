@@ -2,8 +2,10 @@
 
 mod batches;
 pub mod cauca;
+pub mod classical;
 pub mod discovery;
 mod fit;
+pub mod ica;
 mod losses;
 pub mod pair;
 mod query;
@@ -50,6 +52,20 @@ methods! {
     "realnvp" => RealNvp(pair::RealNvpOptions),
     /// Causal component analysis: latents from a nonlinear mixture, given their graph and interventions.
     "cauca" => Cauca(cauca::CaucaOptions),
+    /// The order-independent PC algorithm: tests for independence given subsets of the neighbours.
+    "pc" => Pc(classical::PcOptions),
+    /// The same, given every subset of the variables.
+    "sgs" => Sgs(classical::SgsOptions),
+    /// Fast causal inference, which allows for hidden causes.
+    "fci" => Fci(classical::FciOptions),
+    /// Greedy search over equivalence classes, by BIC.
+    "ges" => Ges(classical::GesOptions),
+    /// A linear DAG with non-Gaussian noise, by taking out the most exogenous variable in turn.
+    "direct-lingam" => DirectLingam(classical::DirectLingamOptions),
+    /// The same model, from FastICA's unmixing matrix.
+    "ica-lingam" => IcaLingam(classical::IcaLingamOptions),
+    /// Independent sources from a square linear mixture.
+    "fastica" => FastIca(ica::FastIcaOptions),
 }
 
 impl Method {

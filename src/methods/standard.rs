@@ -1,11 +1,13 @@
 //! A dataset that has passed the usual checks, in standard units.
 
 use nalgebra::DMatrix;
-use ndarray::Array2;
+use ndarray::{Array2, CowArray, Ix2};
+use rand::seq::index;
 
 use super::Findings;
 use crate::error::{Error, Result};
-use crate::notice::Notice;
+use crate::notice::{Notice, NoticeCode};
+use crate::random::{Purpose, stream};
 use crate::stats::Scale;
 use crate::table::{Dataset, check_independent, check_variety};
 
@@ -59,6 +61,18 @@ impl Standard {
 
     pub fn rows(&self) -> usize {
         self.values.ncols()
+    }
+
+    /// The values of all rows, or of a random `most` of them with a notice.
+    pub fn at_most(&self, most: usize, seed: u32) -> (CowArray<'_, f64, Ix2>, Option<Notice>) {
+        if self.rows() <= most {
+            return (self.values.view().into(), None);
+        }
+        let rows = index::sample(&mut stream(seed, Purpose::Subsample), self.rows(), most).into_vec();
+        let values =
+            Array2::from_shape_fn((self.size(), most), |(column, at)| self.values[[column, rows[at]]]);
+        let message = format!("The search used a random {most} of the {} rows.", self.rows());
+        (values.into(), Some(NoticeCode::Subsampled.says(message)))
     }
 
     /// Findings about these data that hold only a verdict so far.

@@ -1,6 +1,6 @@
 //! The CPU back end: each instruction runs over a tile of rows, four at a time.
 
-mod kernels;
+pub(super) mod kernels;
 mod row_gradients;
 
 use bytemuck::{cast_mut, cast_ref};

@@ -4,8 +4,15 @@ use crate::error::{Error, Result};
 use crate::table::Dataset;
 
 /// Each method and its limit, in the order in which a refusal recommends them.
-const LIMITS: &[(&str, usize)] =
-    &[("ges", 100), ("pc", 100), ("direct-lingam", 100), ("ica-lingam", 100), ("fci", 60), ("sgs", 16)];
+const LIMITS: &[(&str, usize)] = &[
+    ("ges", 100),
+    ("pc", 100),
+    ("direct-lingam", 100),
+    ("ica-lingam", 100),
+    ("fastica", 100),
+    ("fci", 60),
+    ("sgs", 16),
+];
 
 /// Refuses a table that is too wide for the method, and names one that would cope.
 pub fn check_width(method: &'static str, data: &Dataset) -> Result<()> {

@@ -23,6 +23,7 @@ pub enum Purpose {
     Mixing = 21,
     TypicalRows = 22,
     Aliases = 23,
+    Jolts = 60,
     Structure = 50,
     Equations = 70,
 }

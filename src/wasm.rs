@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::experiment::{Data, Experiment, Link, LinkOptions};
 use crate::methods::Share;
+use crate::methods::discovery::SampleRequest;
 use crate::{Error, random, table, tagged};
 
 type JsResult<T = JsValue> = Result<T, JsValue>;
@@ -115,6 +116,18 @@ impl Run {
     #[wasm_bindgen(unchecked_return_type = "Numbers[]")]
     pub fn mix(&self, latents: Vec<Float64Array>) -> JsResult {
         to_js(&self.0.mix(&latents.iter().map(Float64Array::to_vec).collect::<Vec<_>>())?)
+    }
+
+    #[wasm_bindgen(js_name = logDensity, unchecked_return_type = "Numbers")]
+    pub fn log_density(&self, variables: Vec<Float64Array>) -> JsResult {
+        to_js(&self.0.flow()?.log_density(&variables.iter().map(Float64Array::to_vec).collect::<Vec<_>>())?)
+    }
+
+    /// `request` is the JSON of a [`SampleRequest`].
+    #[wasm_bindgen(unchecked_return_type = "Numbers[]")]
+    pub fn sample(&self, request: &str) -> JsResult {
+        let request: SampleRequest = tagged::read(parse(request)?).map_err(Error::InvalidQuery)?;
+        to_js(&self.0.flow()?.sample(&request)?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Report")]

@@ -1,6 +1,7 @@
 //! Runs an experiment a step at a time.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use ndarray::{Array2, ArrayView2};
 
@@ -10,7 +11,8 @@ use super::{Assessment, Experiment, RELEASE, Report, Score, Snapshot, scoring};
 use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
 use crate::error::{Error, Result};
 use crate::methods::cauca::LatentModel;
-use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View};
+use crate::methods::discovery::Flow;
+use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View, check_columns};
 use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
 use crate::simulate::AnswerKey;
@@ -166,19 +168,22 @@ impl Run {
             .fit
             .latent_model()
             .ok_or_else(|| Error::InvalidQuery(format!("{} learns no unmixing", self.method.label())))?;
-        let (size, rows) = (model.design().graph.names().len(), columns.first().map_or(0, Vec::len));
-        if columns.len() != size
-            || columns
-                .iter()
-                .any(|column| column.len() != rows || column.iter().any(|value| !value.is_finite()))
-        {
-            return Err(Error::InvalidQuery(format!(
-                "it needs {size} columns of finite numbers, all of one length"
-            )));
-        }
+        let size = model.design().graph.names().len();
+        let rows = check_columns(columns, size)?;
         let mapped =
             map(model, Array2::from_shape_fn((rows, size), |(row, column)| columns[column][row]).view());
         Ok(Numbers::columns(&mapped))
+    }
+
+    /// The fitted joint density, which gives log-densities and samples.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidQuery`] unless the method is `order-flow` and has fitted a graph.
+    pub fn flow(&self) -> Result<Rc<Flow>> {
+        self.check_health()?;
+        let lacking = || Error::InvalidQuery("it needs a fitted flow, which only order-flow has".into());
+        self.fit.flow().ok_or_else(lacking)
     }
 
     /// Answers a what-if question from the fit as it stands.

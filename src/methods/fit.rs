@@ -1,5 +1,7 @@
 //! The shape that every fit has: it advances in short steps, and can be looked at in between.
 
+use std::rc::Rc;
+
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -7,7 +9,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::cauca::{ComponentsFindings, ComponentsView, LatentModel};
-use super::discovery::GraphView;
+use super::discovery::{Flow, GraphView};
 use super::pair::{Direction, PairEvidence, PairView};
 use super::{Answer, Query};
 use crate::compute::Trainer;
@@ -50,6 +52,11 @@ pub trait Fit {
 
     /// The unmixing as it stands, if this method learns one.
     fn latent_model(&self) -> Option<&dyn LatentModel> {
+        None
+    }
+
+    /// The joint density as it stands, if this method has fitted one.
+    fn flow(&self) -> Option<Rc<Flow>> {
         None
     }
 

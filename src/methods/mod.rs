@@ -14,6 +14,7 @@ mod standard;
 
 pub use fit::{Findings, Fit, Progress, Share, View};
 pub use losses::LossCurve;
+pub(crate) use query::check_columns;
 pub use query::{Answer, Query};
 
 use crate::error::Result;
@@ -66,6 +67,8 @@ methods! {
     "ica-lingam" => IcaLingam(classical::IcaLingamOptions),
     /// Independent sources from a square linear mixture.
     "fastica" => FastIca(ica::FastIcaOptions),
+    /// One triangular flow for the whole graph, whose order is searched.
+    "order-flow" => OrderFlow(discovery::OrderFlowOptions),
 }
 
 impl Method {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::cauca::LatentAnswer;
+use super::discovery::GraphAnswer;
 use super::pair::PairAnswer;
 use crate::error::{Error, Result, quoted_list};
 
@@ -17,8 +18,8 @@ pub struct Query {
     pub set: String,
     /// Its new value.
     pub to: f64,
-    /// One observed point, by variable name. With it, a pair method also says where that very point
-    /// would have been.
+    /// One observed point, by variable name. With it, a pair method or `order-flow` also says where
+    /// that very point would have been.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Record<string, number>", optional)]
     pub observed: Option<IndexMap<String, f64>>,
@@ -30,6 +31,7 @@ pub struct Query {
 pub enum Answer {
     Pair(PairAnswer),
     Latent(LatentAnswer),
+    Graph(GraphAnswer),
 }
 
 impl Query {
@@ -55,4 +57,14 @@ impl Query {
         }
         Ok(())
     }
+}
+
+/// Refuses columns that a fitted model cannot be applied to, and gives their length.
+pub(crate) fn check_columns(columns: &[Vec<f64>], size: usize) -> Result<usize> {
+    let rows = columns.first().map_or(0, Vec::len);
+    let is_sound = |column: &Vec<f64>| column.len() == rows && column.iter().all(|value| value.is_finite());
+    if columns.len() == size && columns.iter().all(is_sound) {
+        return Ok(rows);
+    }
+    Err(Error::InvalidQuery(format!("it needs {size} columns of finite numbers, all of one length")))
 }

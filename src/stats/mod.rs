@@ -6,6 +6,7 @@ mod matching;
 mod moments;
 mod regression;
 mod sorted;
+mod ties;
 
 pub use dependence::{RankCosines, dependence};
 pub use entropy::Entropies;
@@ -13,3 +14,4 @@ pub use matching::{Matching, correlations, rank_correlations};
 pub use moments::{Scale, mean, standard_deviation, standardised};
 pub use regression::Regression;
 pub use sorted::{Sorted, order, ranks};
+pub use ties::spread_ties;

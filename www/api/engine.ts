@@ -77,6 +77,14 @@ export class Engine {
     return this.#run(id)[map](columns);
   }
 
+  async logDensity(id: number, columns: Float64Array[]): Promise<Float64Array> {
+    return this.#run(id).logDensity(columns);
+  }
+
+  async sample(id: number, request: string): Promise<Float64Array[]> {
+    return this.#run(id).sample(request);
+  }
+
   async report(id: number): Promise<wasm.Report> {
     return this.#run(id).report();
   }

@@ -1,4 +1,13 @@
-import type { Answer, Experiment, Probe, Query, Report, Snapshot, Spurious } from "../generated/unmix.js";
+import type {
+  Answer,
+  Experiment,
+  Probe,
+  Query,
+  Report,
+  SampleRequest,
+  Snapshot,
+  Spurious,
+} from "../generated/unmix.js";
 import { type Connection, connect } from "./connection.js";
 import { Crew } from "./crew.js";
 import type { Engine, Status, Stride } from "./engine.js";
@@ -106,9 +115,19 @@ export class Session {
   }
 
   async #apply(map: "unmix" | "mix", given: ArrayLike<number>[]): Promise<Float64Array[]> {
-    if (!Array.isArray(given)) throw refusal("invalid-query", "Give an array of columns.");
-    const columns = given.map((values, position) => toDoubles(String(position), values));
+    const columns = toColumns(given);
     return this.#call((engine) => engine.apply(this.#id, map, columns));
+  }
+
+  /** Each row's log-density under `order-flow`'s fit. Takes a column per variable. */
+  async logDensity(variables: ArrayLike<number>[]): Promise<Float64Array> {
+    const columns = toColumns(variables);
+    return this.#call((engine) => engine.logDensity(this.#id, columns));
+  }
+
+  /** New rows from `order-flow`'s fit, as a column per variable, with any of them held at a value. */
+  sample(request: Partial<SampleRequest> = {}): Promise<Float64Array[]> {
+    return this.#call((engine) => engine.sample(this.#id, toJson(request)));
   }
 
   /** Each trained model's loss and gradient on one fixed batch, from the back end in use. */
@@ -129,4 +148,9 @@ export class Session {
     this.#queue = result.catch(() => {});
     return result;
   }
+}
+
+function toColumns(given: ArrayLike<number>[]): Float64Array[] {
+  if (!Array.isArray(given)) throw refusal("invalid-query", "Give an array of columns.");
+  return given.map((values, position) => toDoubles(String(position), values));
 }

@@ -4,6 +4,7 @@ use unmix::compute::Backend;
 use unmix::experiment::RecoveryScore;
 use unmix::graph::FoundEdge;
 use unmix::methods::cauca::{ComponentsFindings, LatentAnswer, MechanismSummary};
+use unmix::methods::discovery::{GraphAnswer, Outlook, Response};
 use unmix::methods::pair::{PairAnswer, PairEvidence};
 use unmix::methods::{Answer, Query};
 use unmix::theory::{AssumptionStatus, SpuriousFamily, Theory};
@@ -138,7 +139,28 @@ fn answer_lines(query: &Query, answer: &Answer, variables: &[String]) -> Vec<Str
     match answer {
         Answer::Pair(answer) => pair_answer_lines(query, answer),
         Answer::Latent(answer) => latent_answer_lines(query, answer, variables),
+        Answer::Graph(answer) => graph_answer_lines(query, answer),
     }
+}
+
+fn graph_answer_lines(query: &Query, answer: &GraphAnswer) -> Vec<String> {
+    let range = |outlook: &Outlook| {
+        let [low, median, high] = [0, 2, 4].map(|index| significant(outlook.quantiles[index]));
+        format!("{median} ({low} to {high})")
+    };
+    let line = |Response { variable, before, after, counterfactual, .. }: &Response| {
+        let point =
+            counterfactual.map(|value| format!("; the observed point would have had {}", significant(value)));
+        format!("  {variable}: from {} to {}{}", range(before), range(after), point.unwrap_or_default())
+    };
+    let moved: Vec<String> = answer.responses.iter().filter(|response| response.responds).map(line).collect();
+    let outcome =
+        if moved.is_empty() { "nothing else changes." } else { "these medians (and 90% ranges) change:" };
+    let mut lines = vec![String::new(), format!("With {} set to {}, {outcome}", query.set, query.to)];
+    lines.extend(moved);
+    lines.extend(answer.extrapolated.then(|| EXTRAPOLATED.into()));
+    lines.extend(answer.ambiguous.then(|| "This rests on an edge whose direction is undecided.".into()));
+    lines
 }
 
 fn latent_answer_lines(query: &Query, answer: &LatentAnswer, variables: &[String]) -> Vec<String> {

@@ -51,7 +51,7 @@ fn check_columns(design: &Design, data: &Dataset) -> Result<()> {
     )))
 }
 
-fn check_environments(design: &Design, data: &Dataset, labels: &[String]) -> Result<()> {
+pub fn check_environments(design: &Design, data: &Dataset, labels: &[String]) -> Result<()> {
     if data.environments.is_none() && !design.interventions.is_empty() {
         return Err(mismatch(
             "there are interventions, but no environment column says which rows they apply to".into(),

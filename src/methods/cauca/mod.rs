@@ -13,6 +13,7 @@ mod task;
 mod unmixing;
 mod view;
 
+pub(super) use design::check_environments;
 pub use model::LatentModel;
 pub use options::{Baseline, CaucaOptions, Encoder, Mechanisms, PublishedSize};
 pub use view::{ComponentsFindings, ComponentsView, LatentAnswer, MechanismSummary, Restart};

@@ -5,6 +5,7 @@ use crate::table::Dataset;
 
 /// Each method and its limit, in the order in which a refusal recommends them.
 const LIMITS: &[(&str, usize)] = &[
+    ("order-flow", 64),
     ("ges", 100),
     ("pc", 100),
     ("direct-lingam", 100),

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::EdgeMechanism;
 use crate::graph::{Claim, FoundEdge};
 use crate::numbers::Numbers;
 
@@ -21,6 +22,8 @@ pub struct GraphView {
     /// The latest edges that a test has removed, oldest first.
     pub removals: Vec<Removal>,
     pub traces: Vec<Trace>,
+    /// One for each edge, once a method that fits mechanisms is done.
+    pub mechanisms: Vec<EdgeMechanism>,
 }
 
 impl GraphView {
@@ -35,6 +38,7 @@ impl GraphView {
             strengths: Vec::new(),
             removals: Vec::new(),
             traces: Vec::new(),
+            mechanisms: Vec::new(),
         }
     }
 }

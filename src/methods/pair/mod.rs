@@ -15,6 +15,7 @@ mod view;
 
 pub use carefl::CareflOptions;
 pub use cause_effect::CauseEffectOptions;
+pub(super) use equation::BAND_SHARES;
 pub use query::PairAnswer;
 pub use realnvp::RealNvpOptions;
 pub use verdict::{Direction, ModelScore, PairEvidence};

@@ -1,12 +1,11 @@
 //! Checks two columns and prepares them for fitting.
 
-use rand::RngExt;
 use rand::seq::{SliceRandom, index};
 
 use crate::error::{Error, Result, quoted_list};
 use crate::notice::{Notice, NoticeCode};
-use crate::random::{Purpose, Stream, stream};
-use crate::stats::{Scale, Sorted, order};
+use crate::random::{Purpose, stream};
+use crate::stats::{Scale, Sorted, order, spread_ties};
 use crate::table::{Dataset, check_variety};
 
 const MIN_ROWS: usize = 10;
@@ -93,19 +92,4 @@ fn choose_rows(data: &Dataset, max_rows: usize, seed: u32, notices: &mut Vec<Not
         .push(NoticeCode::Subsampled.says(format!("Fitted a random {max_rows} of the {} rows.", rows.len())));
     let chosen = index::sample(&mut stream(seed, Purpose::Subsample), rows.len(), max_rows);
     Ok(chosen.into_iter().map(|at| rows[at]).collect())
-}
-
-/// Standardises a column and spreads its tied values over one typical gap. A density would
-/// otherwise gain without limit by piling up on rounded values.
-fn spread_ties(values: &[f64], sorted: &Sorted, gaps: &[f64], scale: Scale, random: &mut Stream) -> Vec<f64> {
-    if gaps.len() + 1 == values.len() {
-        return values.iter().map(|&value| scale.standardise(value)).collect();
-    }
-    let width = Sorted::new(gaps)[gaps.len() / 2] / scale.spread;
-    let spread = |&value: &f64| {
-        let first = sorted.partition_point(|&other| other < value);
-        let is_tied = sorted.get(first + 1) == Some(&value);
-        scale.standardise(value) + if is_tied { width * random.random_range(-0.5..0.5) } else { 0.0 }
-    };
-    values.iter().map(spread).collect()
 }

@@ -1,0 +1,148 @@
+//! Fits one variable's mechanism to given parents, and weighs the evidence for it.
+
+use super::basis::{Form, Term};
+use super::hints::Leftover;
+use super::lanes::{Column, times};
+use super::ridge::Ridge;
+use super::shape;
+use super::sheet::Sheet;
+use super::spread::Spread;
+
+/// In nats, for each curve or interaction, on top of what its prior costs.
+const TERM_CHARGE: f64 = 1.0;
+/// Among more parents than this, interactions are sought only if some parent's effect is curved.
+const FEW_PARENTS: usize = 2;
+
+/// A variable with its parents, in the rows of one regime.
+#[derive(Clone, Copy)]
+pub struct Family<'s> {
+    pub sheet: &'s Sheet,
+    pub regime: usize,
+    pub child: usize,
+    /// In ascending order.
+    pub parents: &'s [usize],
+}
+
+/// `form(child) = Σ terms + exp(Σ spread's terms) · noise`
+pub struct Fitted {
+    pub form: Form,
+    pub terms: Vec<Term>,
+    pub weights: Vec<f64>,
+    pub spread: Option<Spread>,
+    /// What the terms leave unexplained.
+    errors: Column,
+    /// The log marginal likelihood, without the charge for each edge.
+    pub evidence: f64,
+    /// The part of it that comes from the noise not being Gaussian.
+    pub shape_gain: f64,
+}
+
+impl Fitted {
+    pub fn noise(&self) -> &Column {
+        self.spread.as_ref().map_or(&self.errors, |spread| &spread.noise)
+    }
+}
+
+impl<'s> Family<'s> {
+    /// The best mechanism, on the variables as they are or on their warps.
+    pub fn fit(self) -> Fitted {
+        let mut best = self.fit_additive(Form::Plain);
+        if self.parents.iter().chain([&self.child]).any(|&variable| self.sheet.bases[variable].warp.is_some())
+        {
+            let mut other = self.fit_additive(Form::Warped);
+            if other.1.evidence > best.1.evidence {
+                (best, other) = (other, best);
+            }
+            if best.1.evidence - other.1.evidence < 0.03 * self.sheet.regimes[self.regime].rows {
+                let [best, other] = [best, other].map(|(ridge, fitted)| self.refine(ridge, fitted));
+                return if other.evidence > best.evidence { other } else { best };
+            }
+        }
+        self.refine(best.0, best.1)
+    }
+
+    /// Guesses at the evidence that each variable would add as one more parent.
+    pub fn hints(self, fitted: &Fitted, candidates: &[usize]) -> Vec<f64> {
+        let regime = &self.sheet.regimes[self.regime];
+        let errors = Leftover::new(self.sheet, regime, fitted.errors.clone());
+        let sizes = Leftover::of_sizes(self.sheet, regime, fitted.noise());
+        let partners = if self.may_interact(&fitted.terms, 1) { self.parents } else { &[] };
+        let interactions: Vec<_> = partners.iter().map(|&parent| errors.interaction_hints(parent)).collect();
+        let mut lines = self.lines(fitted.form);
+        let hint = |&candidate: &usize| {
+            let line = Term::Line(candidate, fitted.form);
+            let product = errors.products(line)[0];
+            let straight = 0.5 * product * product / (lines.novelty(line) * errors.variance);
+            let joint: f64 = interactions.iter().map(|hint| hint(candidate)).sum();
+            straight + errors.curve_hint(candidate) + sizes.spread_hint(candidate) + joint
+        };
+        candidates.iter().map(hint).collect()
+    }
+
+    fn lines(self, form: Form) -> Ridge<'s> {
+        let mut ridge = Ridge::new(self.sheet, self.regime, Term::Line(self.child, form));
+        ridge.push(Term::One(self.child));
+        self.parents.iter().for_each(|&parent| ridge.push(Term::Line(parent, form)));
+        ridge
+    }
+
+    fn fit_additive(self, form: Form) -> (Ridge<'s>, Fitted) {
+        let mut ridge = self.lines(form);
+        loop {
+            ridge.penalty = 2.0 * ridge.variance();
+            (1 + self.parents.len()..ridge.terms.len()).for_each(|_| ridge.pop());
+            self.parents.iter().for_each(|&parent| ridge.offer(Term::Curve(parent), TERM_CHARGE));
+            // Where the curves explain nearly everything, the first prior was far too tight.
+            if 8.0 * ridge.variance() > ridge.penalty {
+                let fitted = self.conclude(&ridge, form);
+                return (ridge, fitted);
+            }
+        }
+    }
+
+    /// Adds the interactions and the scale head, where they pay.
+    fn refine(self, mut ridge: Ridge, mut fitted: Fitted) -> Fitted {
+        let regime = &self.sheet.regimes[self.regime];
+        if self.parents.len() > 1 && self.may_interact(&fitted.terms, 0) {
+            let errors = Leftover::new(self.sheet, regime, fitted.errors.clone());
+            for (at, &a) in self.parents[..self.parents.len() - 1].iter().enumerate() {
+                let hint = errors.interaction_hints(a);
+                for &b in self.parents[at + 1..].iter().filter(|&&b| hint(b) > 0.0) {
+                    ridge.offer(Term::Interaction(a, b), TERM_CHARGE);
+                }
+            }
+            if ridge.terms.len() > fitted.terms.len() {
+                fitted = self.conclude(&ridge, fitted.form);
+            }
+        }
+        let Some(spread) = Spread::fit(self.sheet, self.regime, &fitted.errors, self.parents) else {
+            return fitted;
+        };
+        let shape_gain = shape::gain(&spread.noise, regime);
+        let evidence = fitted.evidence - fitted.shape_gain + spread.gain + shape_gain;
+        if evidence > fitted.evidence {
+            Fitted { spread: Some(spread), evidence, shape_gain, ..fitted }
+        } else {
+            fitted
+        }
+    }
+
+    fn may_interact(self, terms: &[Term], more_parents: usize) -> bool {
+        self.parents.len() + more_parents <= FEW_PARENTS || terms.len() > 1 + self.parents.len()
+    }
+
+    fn conclude(self, ridge: &Ridge, form: Form) -> Fitted {
+        let (regime, weights) = (&self.sheet.regimes[self.regime], ridge.weights());
+        let mut errors = self.sheet.features(self.child)[form as usize].clone();
+        self.sheet.add_mix(
+            &mut errors,
+            &ridge.terms,
+            &weights.iter().map(|weight| -weight).collect::<Vec<_>>(),
+        );
+        let errors = times(&errors, &regime.mask);
+        self.sheet.count(60);
+        let shape_gain = shape::gain(&errors, regime);
+        let evidence = ridge.evidence() + self.sheet.log_jacobian(self.child, form, self.regime) + shape_gain;
+        Fitted { form, terms: ridge.terms.clone(), weights, spread: None, errors, evidence, shape_gain }
+    }
+}

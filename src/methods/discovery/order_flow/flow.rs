@@ -1,0 +1,171 @@
+//! The fitted flow as a whole: densities, samples and interventions.
+
+use std::f64::consts::TAU;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use libm::log;
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::basis::{Basis, FEATURES};
+use super::family::Family;
+use super::mechanism::Mechanism;
+use super::parents::Chooser;
+use crate::error::{Error, Result, check_range, quoted_list};
+use crate::graph::{Nodes, PartialGraph};
+use crate::methods::check_columns;
+use crate::methods::discovery::arranged::Arranged;
+use crate::numbers::Numbers;
+use crate::random::{Purpose, Stream, normal, stream};
+
+/// What to draw from a [`Flow`].
+#[derive(Clone, Debug, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields)]
+pub struct SampleRequest {
+    /// From 1 to 100,000. Default 1,000.
+    pub rows: u32,
+    pub seed: u32,
+    /// Variables to hold at these values, cut loose from their parents.
+    #[tsify(type = "Record<string, number>")]
+    pub set: IndexMap<String, f64>,
+}
+
+impl Default for SampleRequest {
+    fn default() -> Self {
+        Self { rows: 1000, seed: 0, set: IndexMap::new() }
+    }
+}
+
+/// An invertible map between the variables, with nothing intervened on, and independent Gaussians.
+/// Columns go in and come out in the user's units, in the order of the report's `variables`.
+pub struct Flow {
+    pub(super) data: Rc<Arranged>,
+    pub(super) bases: Vec<Basis>,
+    pub(super) mechanisms: Vec<Mechanism>,
+    /// The flow's own graph, in which every edge has a direction.
+    pub(super) dag: PartialGraph,
+    /// The same, with only the directions that the data support.
+    pub(super) class: PartialGraph,
+    order: Vec<usize>,
+}
+
+impl Flow {
+    pub(super) async fn fit(
+        data: Rc<Arranged>,
+        chooser: &Chooser,
+        order: &[usize],
+        [dag, class]: [PartialGraph; 2],
+    ) -> Self {
+        let (sheet, mut mechanisms) = (&chooser.sheet, Vec::new());
+        for child in 0..data.size() {
+            let parents = &Vec::from_iter(dag.parents(child).iter());
+            mechanisms.push(Mechanism::fit(Family {
+                sheet,
+                regime: chooser.own_regime(child),
+                child,
+                parents,
+            }));
+            chooser.rest().await;
+        }
+        Self { data, bases: sheet.bases.clone(), mechanisms, dag, class, order: order.to_vec() }
+    }
+
+    /// The natural logarithm of each row's density.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidQuery`] unless there is one column of finite numbers for each variable.
+    pub fn log_density(&self, variables: &[Vec<f64>]) -> Result<Numbers> {
+        let rows = check_columns(variables, self.data.size())?;
+        let constant: f64 = self.data.scales.iter().map(|scale| log(scale.spread) + 0.5 * log(TAU)).sum();
+        let log_density = |row: usize| {
+            let encoded = self.encode(&self.standardise(variables.iter().map(|column| column[row])));
+            let sum: f64 =
+                encoded.iter().map(|(gaussian, log_slope)| log_slope - 0.5 * gaussian * gaussian).sum();
+            // Only an overflow, absurdly far from the data, gives NaN.
+            if sum.is_nan() { f64::NEG_INFINITY } else { sum - constant }
+        };
+        Ok((0..rows).map(log_density).collect())
+    }
+
+    /// New rows, as a column per variable.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`], and [`Error::InvalidQuery`] for an unknown variable or an absurd value.
+    pub fn sample(&self, request: &SampleRequest) -> Result<Vec<Numbers>> {
+        check_range("rows", request.rows, 1..=100_000)?;
+        let mut held = vec![None; self.data.size()];
+        for (name, &value) in &request.set {
+            let variable = self.position(name)?;
+            held[variable] = Some(self.data.scales[variable].standardise(value));
+        }
+        let (mut columns, mut random) =
+            (vec![Numbers::default(); held.len()], stream(request.seed, Purpose::Samples));
+        for _ in 0..request.rows {
+            let row = self.decode(&self.draw(&mut random), &held);
+            for (column, &variable) in columns.iter_mut().zip(&self.data.places) {
+                column.0.push(finite(self.data.scales[variable].restore(row[variable]))?);
+            }
+        }
+        Ok(columns)
+    }
+
+    pub(super) fn position(&self, name: &str) -> Result<usize> {
+        let names = &self.data.names;
+        names.iter().position(|other| other == name).ok_or_else(|| {
+            let list = quoted_list(self.data.places.iter().map(|&place| &names[place]));
+            Error::InvalidQuery(format!("it sets \"{name}\", and the variables are {list}"))
+        })
+    }
+
+    /// The variable and its descendants.
+    pub(super) fn downstream(&self, variable: usize) -> Nodes {
+        Nodes::one(variable).spread(|node| self.dag.children(node))
+    }
+
+    /// Takes a row in the user's order and units.
+    pub(super) fn standardise(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
+        let mut row = vec![0.0; self.data.size()];
+        self.data
+            .places
+            .iter()
+            .zip(values)
+            .for_each(|(&at, value)| row[at] = self.data.scales[at].standardise(value));
+        row
+    }
+
+    pub(super) fn features(&self, row: &[f64]) -> Vec<[f64; FEATURES]> {
+        self.bases.iter().zip(row).map(|(basis, &value)| basis.features(value)).collect()
+    }
+
+    /// Each variable's Gaussian, and the logarithm of its slope.
+    pub(super) fn encode(&self, row: &[f64]) -> Vec<(f64, f64)> {
+        let features = self.features(row);
+        self.mechanisms
+            .iter()
+            .zip(row)
+            .map(|(mechanism, &value)| mechanism.encode(value, &features))
+            .collect()
+    }
+
+    /// The row that these Gaussians give, where the variables with a `held` value keep that.
+    pub(super) fn decode(&self, gaussians: &[f64], held: &[Option<f64>]) -> Vec<f64> {
+        let (mut row, mut features) = (vec![0.0; held.len()], vec![[0.0; FEATURES]; held.len()]);
+        for &at in &self.order {
+            row[at] = held[at].unwrap_or_else(|| self.mechanisms[at].decode(gaussians[at], &features));
+            features[at] = self.bases[at].features(row[at]);
+        }
+        row
+    }
+
+    pub(super) fn draw(&self, random: &mut Stream) -> Vec<f64> {
+        self.mechanisms.iter().map(|_| normal(random)).collect()
+    }
+}
+
+pub fn finite(value: f64) -> Result<f64> {
+    let absurd = || Error::InvalidQuery("its values lie too far outside the data".into());
+    Some(value).filter(|value| value.is_finite()).ok_or_else(absurd)
+}

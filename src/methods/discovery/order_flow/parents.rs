@@ -1,0 +1,169 @@
+//! Chooses a variable's parents from those that come before it, and remembers what it has tried.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::family::Family;
+use super::sheet::Sheet;
+use crate::graph::{Constraints, Nodes};
+use crate::methods::routine::Pace;
+
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub parents: Nodes,
+    /// The evidence, less the charge for the edges.
+    pub score: f64,
+}
+
+/// What is known about one set of parents.
+struct Tried {
+    score: f64,
+    shape_gain: f64,
+    /// The variables that are worth trying as one more, the most promising first.
+    leads: Option<Rc<[u8]>>,
+}
+
+struct Child {
+    /// Its own regime, then one for each imperfect intervention on it.
+    regimes: Vec<usize>,
+    required: Nodes,
+    allowed: Nodes,
+    tried: BTreeMap<Nodes, Tried>,
+}
+
+pub struct Chooser {
+    pub sheet: Sheet,
+    children: Vec<Child>,
+    most_parents: usize,
+    /// In nats. It grows with the number of possible edges, to keep chance ones out.
+    edge_charge: f64,
+    pace: Pace,
+}
+
+impl Chooser {
+    pub fn new(
+        sheet: Sheet,
+        regimes: Vec<Vec<usize>>,
+        constraints: &Constraints,
+        most_parents: usize,
+        pace: Pace,
+    ) -> Self {
+        let size = regimes.len();
+        let child = |(child, regimes)| {
+            let set_of = |holds: fn(&Constraints, usize, usize) -> bool| {
+                (0..size).filter(|&from| holds(constraints, from, child)).collect()
+            };
+            Child {
+                regimes,
+                required: set_of(Constraints::requires),
+                allowed: set_of(Constraints::allows),
+                tried: BTreeMap::new(),
+            }
+        };
+        let edge_charge = 0.5 * libm::log(sheet.regimes[0].rows) + 1.5 * libm::log(size as f64);
+        Self {
+            sheet,
+            children: regimes.into_iter().enumerate().map(child).collect(),
+            most_parents,
+            edge_charge,
+            pace,
+        }
+    }
+
+    /// The rows in which nothing intervened on the variable.
+    pub fn own_regime(&self, child: usize) -> usize {
+        self.children[child].regimes[0]
+    }
+
+    pub fn required(&self, child: usize) -> Nodes {
+        self.children[child].required
+    }
+
+    /// Adds parents from `earlier` while the score rises, and then removes them while it rises.
+    pub async fn choose(&mut self, child: usize, earlier: Nodes) -> Choice {
+        let (parents, open) = (self.required(child), earlier & self.children[child].allowed);
+        let mut choice = Choice { parents, score: self.score(child, parents) };
+        'grow: while choice.parents.len() < self.most_parents && !open.is_within(choice.parents) {
+            for &lead in self.leads(child, choice.parents).iter().filter(|&&lead| open.has(lead.into())) {
+                let parents = choice.parents.with(lead.into());
+                let score = self.score(child, parents);
+                self.rest().await;
+                if score > choice.score {
+                    choice = Choice { parents, score };
+                    continue 'grow;
+                }
+            }
+            break;
+        }
+        self.shrink(child, choice, |tried| tried.score).await
+    }
+
+    /// Removes the parents that only make the noise look less Gaussian, and explain nothing.
+    pub async fn prune(&mut self, child: usize, parents: Nodes) -> Nodes {
+        let plain = |tried: &Tried| tried.score - tried.shape_gain;
+        let score = plain(self.tried(child, parents));
+        self.shrink(child, Choice { parents, score }, plain).await.parents
+    }
+
+    pub fn score(&mut self, child: usize, parents: Nodes) -> f64 {
+        self.tried(child, parents).score
+    }
+
+    /// Ends the step if enough work has been done.
+    pub async fn rest(&self) {
+        self.pace.spend(self.sheet.work.replace(0) + 100).await;
+    }
+
+    async fn shrink(&mut self, child: usize, mut choice: Choice, measure: fn(&Tried) -> f64) -> Choice {
+        loop {
+            let start = choice.parents;
+            for parent in (start - self.required(child)).iter() {
+                let parents = start.without(parent);
+                let score = measure(self.tried(child, parents));
+                self.rest().await;
+                if score > choice.score {
+                    choice = Choice { parents, score };
+                }
+            }
+            if choice.parents == start {
+                return choice;
+            }
+        }
+    }
+
+    fn tried(&mut self, child: usize, parents: Nodes) -> &mut Tried {
+        let (sheet, Child { regimes, tried, .. }) = (&self.sheet, &mut self.children[child]);
+        tried.entry(parents).or_insert_with(|| {
+            let parents = &Vec::from_iter(parents.iter());
+            let mut tried =
+                Tried { score: -self.edge_charge * parents.len() as f64, shape_gain: 0.0, leads: None };
+            for (earlier, &regime) in regimes.iter().enumerate() {
+                let fitted = Family { sheet, regime, child, parents }.fit();
+                // Each further mechanism has a slope of its own for each parent.
+                let slopes = if earlier > 0 { 0.5 * libm::log(sheet.regimes[regime].rows) } else { 0.0 };
+                tried.score += fitted.evidence - slopes * parents.len() as f64;
+                tried.shape_gain += fitted.shape_gain;
+            }
+            tried
+        })
+    }
+
+    fn leads(&mut self, child: usize, parents: Nodes) -> Rc<[u8]> {
+        if let Some(leads) = &self.tried(child, parents).leads {
+            return leads.clone();
+        }
+        let Child { regimes, allowed, .. } = &self.children[child];
+        let [candidates, chosen] = [*allowed - parents, parents].map(|nodes| Vec::from_iter(nodes.iter()));
+        let mut ranked: Vec<(f64, u8)> = candidates.iter().map(|&candidate| (0.0, candidate as u8)).collect();
+        for &regime in regimes {
+            let family = Family { sheet: &self.sheet, regime, child, parents: &chosen };
+            ranked
+                .iter_mut()
+                .zip(family.hints(&family.fit(), &candidates))
+                .for_each(|(lead, hint)| lead.0 += hint);
+        }
+        ranked.retain(|lead| lead.0 > 0.6 * self.edge_charge);
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        self.tried(child, parents).leads.insert(ranked.iter().map(|lead| lead.1).collect()).clone()
+    }
+}

@@ -1,0 +1,168 @@
+//! The whole fit: learn the warps, search for the order, prune, and keep the directions that hold.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::OrderFlowOptions;
+use super::flow::Flow;
+use super::order::{LEAST_GAIN, Order};
+use super::parents::Chooser;
+use super::regimes::Regimes;
+use super::sheet::Sheet;
+use super::warp::Warp;
+use crate::graph::{Claim, Constraints, Nodes, PartialGraph};
+use crate::methods::discovery::arranged::Arranged;
+use crate::methods::discovery::{Board, Trace};
+use crate::methods::routine::Pace;
+use crate::numbers::Numbers;
+use crate::random::{Purpose, stream};
+use crate::stats::{Scale, Sorted, spread_ties};
+
+/// How many variables a restart moves at random.
+const JOLTS: usize = 3;
+/// In nats: what an edge's direction must gain over its reverse to count as found.
+const DECISIVE: f64 = 3.0;
+
+pub struct Search {
+    pub data: Rc<Arranged>,
+    pub constraints: Constraints,
+    pub board: Board,
+    pub pace: Pace,
+    /// The best flow so far.
+    pub flow: Rc<RefCell<Option<Rc<Flow>>>>,
+}
+
+impl Search {
+    pub async fn run(self, options: OrderFlowOptions, regimes: Regimes, seed: u32) {
+        self.board.show(|view| view.stage = "Learning each variable’s transform.".into());
+        let sheet = self.sheet(&regimes, seed).await;
+        let mut chooser = Chooser::new(
+            sheet,
+            regimes.of_variable,
+            &self.constraints,
+            options.max_parents as usize,
+            self.pace.clone(),
+        );
+        let baseline: f64 = (0..self.data.size()).map(|child| chooser.score(child, Nodes::NONE)).sum();
+        let trace = Trace {
+            label: "Evidence over the empty graph, in nats".into(),
+            values: Numbers::default(),
+            logarithmic: false,
+        };
+        self.board.show(|view| view.traces.push(trace));
+
+        let mut best = (Order(self.constraints.required().order().to_vec()), f64::NEG_INFINITY);
+        let mut random = stream(seed, Purpose::Jolts);
+        for restart in 0..=options.restarts {
+            let mut order = best.0.clone();
+            let stage = if restart == 0 {
+                "Moving each variable to its best place in the order.".into()
+            } else {
+                (0..JOLTS).for_each(|_| order.jolt(&chooser, &mut random));
+                format!("Shaking the order and searching again ({restart} of {}).", options.restarts)
+            };
+            self.board.show(|view| view.stage = stage);
+            let score = self.climb(&mut order, &mut chooser, [baseline, best.1]).await;
+            if score > best.1 + LEAST_GAIN {
+                self.conclude(&order, &mut chooser).await;
+                best = (order, score);
+            }
+            self.pace.reached(0.4 + 0.6 * f64::from(restart) / f64::from(options.restarts + 1));
+        }
+
+        let flow = self.flow.borrow().clone();
+        if let Some(flow) = flow {
+            let mechanisms = flow.curves(&chooser).await;
+            self.board.show(|view| view.mechanisms = mechanisms);
+        }
+    }
+
+    async fn sheet(&self, regimes: &Regimes, seed: u32) -> Sheet {
+        let (mut sheet, mut random) = (Sheet::new(&regimes.masks), stream(seed, Purpose::Jitter));
+        for (values, own) in self.data.values.iter().zip(&regimes.of_variable) {
+            let sorted = Sorted::new(values);
+            let values =
+                spread_ties(values, &sorted, &sorted.gaps(), Scale { centre: 0.0, spread: 1.0 }, &mut random);
+            sheet.add_variable(&values, Warp::learn(&sheet.regimes[own[0]].select(values.iter().copied())));
+            self.pace.spend(1_000_000 + 1000 * values.len()).await;
+        }
+        sheet
+    }
+
+    /// Moves variables until none gains by moving, and gives the score. It shows each order that beats
+    /// the `record`.
+    async fn climb(&self, order: &mut Order, chooser: &mut Chooser, [baseline, mut record]: [f64; 2]) -> f64 {
+        let mut score = order.graph(chooser).await.1;
+        loop {
+            let before = score;
+            for variable in order.0.clone() {
+                if !order.relocate(variable, chooser).await {
+                    continue;
+                }
+                let parents;
+                (parents, score) = order.graph(chooser).await;
+                let is_record = score > record + LEAST_GAIN;
+                self.board.show(|view| view.traces[0].values.0.push(score - baseline));
+                if is_record {
+                    record = score;
+                    self.show(order, &dag(&parents), Claim::Dag);
+                    self.pace.pause().await;
+                }
+            }
+            if score < before + LEAST_GAIN {
+                return score;
+            }
+        }
+    }
+
+    /// Prunes the order's graph, settles what it can of the directions, and fits the flow.
+    async fn conclude(&self, order: &Order, chooser: &mut Chooser) {
+        let mut parents = order.graph(chooser).await.0;
+        for (child, parents) in parents.iter_mut().enumerate() {
+            *parents = chooser.prune(child, *parents).await;
+        }
+        let dag = dag(&parents);
+        let class = self.supported(&dag, chooser).await;
+        let flow = Flow::fit(self.data.clone(), chooser, &order.0, [dag, class]).await;
+        let is_settled = flow.class == flow.dag;
+        self.show(order, &flow.class, if is_settled { Claim::Dag } else { Claim::EquivalenceClass });
+        self.flow.replace(Some(Rc::new(flow)));
+    }
+
+    /// Keeps the directions that the equivalence class compels, those that fit clearly better than
+    /// their reverse, and what follows from both. Given the same other parents, the two directions of a
+    /// linear Gaussian edge score exactly alike.
+    async fn supported(&self, dag: &PartialGraph, chooser: &mut Chooser) -> PartialGraph {
+        let mut class = dag.equivalence_class(Some(&self.constraints));
+        for to in 0..dag.size() {
+            for from in (dag.parents(to) & class.undecided(to)).iter() {
+                let others = (dag.parents(to) | dag.parents(from)).without(from);
+                let mut gain = |from, to| chooser.score(to, others.with(from)) - chooser.score(to, others);
+                if gain(from, to) - gain(to, from) > DECISIVE {
+                    class.direct(from, to);
+                }
+                chooser.rest().await;
+            }
+        }
+        class.propagate(&|_, _, _| true);
+        class
+    }
+
+    fn show(&self, order: &Order, graph: &PartialGraph, claim: Claim) {
+        self.board.show(|view| {
+            (view.edges, view.claim) = (self.data.edges(graph, claim), claim);
+            view.order = order.0.iter().map(|&variable| self.data.names[variable].clone()).collect();
+        });
+    }
+}
+
+fn dag(parents: &[Nodes]) -> PartialGraph {
+    let mut graph = PartialGraph::empty(parents.len());
+    for (to, parents) in parents.iter().enumerate() {
+        for from in parents.iter() {
+            graph.join(from, to);
+            graph.direct(from, to);
+        }
+    }
+    graph
+}

@@ -1,0 +1,48 @@
+//! How much better than a Gaussian a free-form density describes a mechanism's noise.
+
+use std::f64::consts::{E, PI, TAU};
+
+use libm::log;
+use wide::f32x4;
+
+use super::lanes::{sum_of, total};
+use super::sheet::Regime;
+
+/// The gain in log-likelihood, less a charge that Gaussian noise hardly ever pays back, or else 0.
+///
+/// The noise is squashed into (−1, 1) and counted in a histogram. Each value is shared between its two
+/// nearest bins, so the gain changes smoothly with the fit, and it needs no sorting.
+pub fn gain(noise: &[f32x4], regime: &Regime) -> f64 {
+    let Regime { mask, rows } = regime;
+    let bins = (4.0 * libm::cbrt(*rows)) as usize;
+    // Twice the standard deviation of Gaussian noise, but less swayed by outliers.
+    let reach = (2.0 * PI).sqrt() * sum_of(noise, f32x4::abs) / rows + 1e-9;
+    let (shrink, half) = (f32x4::splat(reach.recip() as f32), bins as f32 / 2.0);
+
+    let mut counts = vec![0.0f32; bins + 2];
+    let mut log_lengths = f32x4::ZERO;
+    for (noise, mask) in noise.chunks(4).zip(mask.chunks(4)) {
+        let mut lengths = f32x4::ONE;
+        for (&noise, &mask) in noise.iter().zip(mask) {
+            let scaled = noise * shrink;
+            let length = (scaled * scaled + 1.0).sqrt();
+            lengths *= length;
+            let place = (scaled / length + 1.0) * half;
+            let below = place.trunc_int();
+            let upper = (place - below.round_float()) * mask;
+            let shares = (mask - upper).to_array().into_iter().zip(upper.to_array());
+            for (bin, (lower, upper)) in below.to_array().into_iter().zip(shares) {
+                let bin = (bin as usize).min(bins);
+                counts[bin] += lower;
+                counts[bin + 1] += upper;
+            }
+        }
+        log_lengths += lengths.ln();
+    }
+
+    let filled = counts.iter().map(|&count| f64::from(count)).filter(|&count| count > 0.0);
+    let squashed: f64 = filled.map(|count| count * log(count * f64::from(half) / rows)).sum();
+    let free = squashed - 3.0 * total(log_lengths) - rows * log(reach);
+    let gaussian = -0.5 * rows * log(TAU * E * sum_of(noise, |value| value * value) / rows + 1e-18);
+    (free - gaussian - 0.3 * bins as f64 - 3.0).max(0.0)
+}

@@ -52,8 +52,10 @@ pub enum Error {
     #[error("More than one column is called \"{column}\". Give each its own name.")]
     RepeatedColumn { column: String },
 
-    #[error("No row has the observational label \"{label}\" in column \"{column}\".")]
-    UnknownEnvironment { column: String, label: String },
+    #[error(
+        "No row has the observational label \"{label}\" in column \"{column}\". Its labels are {labels}."
+    )]
+    UnknownEnvironment { column: String, label: String, labels: String },
 
     #[error("This method needs at least two numeric columns, and the table has {found}.")]
     TooFewColumns { found: String },

@@ -52,12 +52,12 @@ impl Plan {
         Ok(Self(experiment))
     }
 
-    pub fn link(&self, options: &str) -> JsResult<String> {
+    pub fn link(self, options: &str) -> JsResult<String> {
         Ok(Link::new(&self.0, LinkOptions::from_value(parse(options)?)?)?.fragment()?)
     }
 
-    pub async fn start(&self) -> JsResult<Run> {
-        Ok(Run(crate::Run::start(&self.0).await?))
+    pub async fn start(self) -> JsResult<Run> {
+        Ok(Run(crate::Run::start_owned(self.0).await?))
     }
 }
 

@@ -61,9 +61,21 @@ pub async fn place(choice: BackendChoice, trainers: Vec<&mut Trainer>) -> Result
     let Some(sample) = trainers.first() else {
         return Ok(Placement::cpu("This method has no work for a GPU."));
     };
-    let (placement, gpu) = match choice {
-        BackendChoice::Cpu => (Placement::cpu("The CPU was asked for."), None),
-        BackendChoice::Auto => faster_backend(sample).await,
+    let (placement, gpu) = match asked_for(choice).await? {
+        Some(settled) => settled,
+        None => faster_backend(sample).await,
+    };
+    if let Some(gpu) = gpu {
+        trainers.into_iter().for_each(|trainer| trainer.move_to(gpu.clone()));
+    }
+    Ok(placement)
+}
+
+/// The back end that the user has named, or nothing for `auto`.
+pub(super) async fn asked_for(choice: BackendChoice) -> Result<Option<(Placement, Option<Rc<Gpu>>)>> {
+    Ok(match choice {
+        BackendChoice::Auto => None,
+        BackendChoice::Cpu => Some((Placement::cpu("The CPU was asked for."), None)),
         BackendChoice::Gpu => {
             let adapter = Adapter::find().await.ok_or(Error::NoGpu)?;
             let reason = if adapter.is_software() {
@@ -71,13 +83,9 @@ pub async fn place(choice: BackendChoice, trainers: Vec<&mut Trainer>) -> Result
             } else {
                 "The GPU was asked for."
             };
-            (Placement::gpu(reason), Some(adapter.open().await.ok_or(Error::NoGpu)?))
+            Some((Placement::gpu(reason), Some(adapter.open().await.ok_or(Error::NoGpu)?)))
         }
-    };
-    if let Some(gpu) = gpu {
-        trainers.into_iter().for_each(|trainer| trainer.move_to(gpu.clone()));
-    }
-    Ok(placement)
+    })
 }
 
 async fn faster_backend(sample: &Trainer) -> (Placement, Option<Rc<Gpu>>) {

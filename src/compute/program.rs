@@ -119,6 +119,17 @@ impl Objective {
         Self { program: Program::lower(tracer), parameter_count, forward_len }
     }
 
+    /// In place of a gradient, it gives the mean of the row's products with itself and then the mean
+    /// row, laid out as a square dense layer.
+    pub(super) fn moments(width: usize) -> Self {
+        let tracer = Tracer::default();
+        let row = tracer.inputs(0..width);
+        let weighted = row * tracer.record(Op::RowWeight, &[], 1).repeat(width);
+        tracer.record(Op::OuterTotal(0), &[weighted, row], 0);
+        tracer.record(Op::Total(width * width), &[weighted], 0);
+        Self { program: Program::lower(&tracer), parameter_count: width * (width + 1), forward_len: 0 }
+    }
+
     /// Roughly the arithmetic operations that one row's loss and gradient take.
     pub fn work_per_row(&self) -> usize {
         let width = |register: usize| self.program.widths[register];

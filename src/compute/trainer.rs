@@ -180,15 +180,19 @@ impl Trainer {
     pub async fn probe(&self) -> Probe {
         let mut copy = self.rehearsal();
         copy.follow(self);
-        // After one update from rest, Adam's running mean is a fixed share of the gradient.
         let losses = copy.run(&[self.idle_batch()]).await;
-        let [_, means, ..] = copy.state.arrays_mut();
         Probe {
             rows: self.data.iter().take(self.batch_rows * self.data.ncols()).copied().collect(),
             parameters: self.parameters().iter().copied().collect(),
             loss: losses[0].into(),
-            gradient: means.iter().map(|mean| mean / (1.0 - MEAN_DECAY)).collect(),
+            gradient: copy.first_gradient().into_iter().collect(),
         }
+    }
+
+    /// After one update from rest, Adam's running mean is a fixed share of the gradient.
+    pub(super) fn first_gradient(&mut self) -> Vec<f32> {
+        let [_, means, ..] = self.state.arrays_mut();
+        means.iter().map(|mean| mean / (1.0 - MEAN_DECAY)).collect()
     }
 
     /// A copy on the CPU, with the same parameters and Adam at rest.

@@ -1,6 +1,7 @@
 //! Holds a fit of latents against theory and, for a generated world, against the truth.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use super::recovery::Comparison;
 use super::{Assessment, Recovery, RecoveryScore, Score, curves};
@@ -18,7 +19,7 @@ const SCORED_ROWS: usize = 5000;
 
 pub(super) struct Assessor {
     analysis: Analysis,
-    world: Option<(Dataset, WorldTruth)>,
+    world: Option<(Rc<Dataset>, WorldTruth)>,
     final_score: OnceCell<RecoveryScore>,
 }
 
@@ -26,7 +27,7 @@ impl Assessor {
     pub fn new(
         method: &Method,
         model: &dyn LatentModel,
-        dataset: Dataset,
+        dataset: Rc<Dataset>,
         truth: Option<WorldTruth>,
     ) -> Self {
         let design = model.design();

@@ -8,7 +8,7 @@ use tsify::Tsify;
 use crate::error::{Error, Result, check_range};
 use crate::notice::Notice;
 use crate::simulate::{AnswerKey, CausalGraph, CausalPair, Equations, Moons, World, WorldTruth, plane};
-use crate::table::{self, Column, ColumnRef, Dataset, Environment, Table};
+use crate::table::{self, Column, ColumnRef, Dataset, Environment, Rows, Table};
 use crate::tagged::tagged_enum;
 
 const MAX_DRAWN_POINTS: u32 = 2000;
@@ -89,10 +89,16 @@ fn columns_with_gaps<'de, D: serde::Deserializer<'de>>(
 }
 
 pub(super) struct Loaded {
-    pub dataset: Dataset,
+    pub rows: Rows,
     pub key: Option<AnswerKey>,
     pub world: Option<WorldTruth>,
     pub notices: Vec<Notice>,
+}
+
+impl Loaded {
+    fn new(rows: impl Into<Rows>, key: Option<AnswerKey>) -> Self {
+        Self { rows: rows.into(), key, world: None, notices: Vec::new() }
+    }
 }
 
 impl Data {
@@ -117,35 +123,25 @@ impl Data {
         }
     }
 
-    pub(super) fn load(&self, seed: u32) -> Result<Loaded> {
-        let generated = |(dataset, truth)| Loaded {
-            dataset,
-            key: Some(AnswerKey::Pair(truth)),
-            world: None,
-            notices: Vec::new(),
-        };
-        let with_graph = |(dataset, key)| Loaded {
-            dataset,
-            key: Some(AnswerKey::Graph(key)),
-            world: None,
-            notices: Vec::new(),
-        };
-        let selected = |(dataset, notices)| Loaded { dataset, key: None, world: None, notices };
+    pub(super) fn load(self, seed: u32) -> Result<Loaded> {
+        let generated = |(dataset, truth): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Pair(truth)));
+        let with_graph = |(dataset, key): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Graph(key)));
+        let selected = |(dataset, notices): (Dataset, _)| Loaded { notices, ..Loaded::new(dataset, None) };
         Ok(match self {
-            Self::Table(data) => {
-                selected(data.table()?.select(data.select.as_deref(), data.environment.as_ref())?)
+            Self::Table(TableData { columns, select, environment }) => {
+                selected(table_of(columns)?.select(select.as_deref(), environment.as_ref())?)
             }
             Self::Csv(data) => {
                 selected(data.table()?.select(data.select.as_deref(), data.environment.as_ref())?)
             }
-            Self::Drawn(drawn) => selected((plane(drawn.points.iter().copied()), Vec::new())),
+            Self::Drawn(drawn) => Loaded::new(plane(drawn.points), None),
             Self::Moons(moons) => generated(moons.generate(seed)),
             Self::Pair(pair) => generated(pair.generate(seed)),
             Self::Graph(graph) => with_graph(graph.generate(seed)?),
             Self::Equations(equations) => with_graph(equations.generate(seed)?),
             Self::World(world) => {
                 let (dataset, truth) = world.generate(seed)?;
-                Loaded { dataset, key: None, world: Some(truth), notices: Vec::new() }
+                Loaded { world: Some(truth), ..Loaded::new(dataset, None) }
             }
         })
     }
@@ -153,9 +149,12 @@ impl Data {
     /// For a user's table, a stand-in that holds its name and fingerprint but none of its cells.
     pub(super) fn stand_in(&self) -> Result<Option<Self>> {
         let (name, hash, select, environment) = match self {
-            Self::Table(data) => {
-                (UNNAMED_TABLE, data.table()?.fingerprint(), &data.select, &data.environment)
-            }
+            Self::Table(data) => (
+                UNNAMED_TABLE,
+                table_of(data.columns.clone())?.fingerprint(),
+                &data.select,
+                &data.environment,
+            ),
             Self::Csv(data) => {
                 let hash = match &data.hash {
                     Some(hash) => hash.clone(),
@@ -177,12 +176,8 @@ impl Data {
     }
 }
 
-impl TableData {
-    fn table(&self) -> Result<Table> {
-        Table::new(
-            self.columns.iter().map(|(name, values)| Column::new(name.clone(), values.clone())).collect(),
-        )
-    }
+fn table_of(columns: IndexMap<String, Vec<f64>>) -> Result<Table> {
+    Table::new(columns.into_iter().map(|(name, values)| Column::new(name, values)).collect())
 }
 
 impl CsvData {

@@ -53,21 +53,30 @@ impl Run {
     /// If the experiment is not valid, the data do not suit the method, or a GPU is asked for and
     /// there is none.
     pub async fn start(experiment: &Experiment) -> Result<Self> {
+        Self::start_owned(experiment.clone()).await
+    }
+
+    /// The same as [`Run::start`], without copying a table.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Run::start`].
+    pub async fn start_owned(experiment: Experiment) -> Result<Self> {
         experiment.validate()?;
-        let Loaded { dataset, key, world, mut notices } = experiment.data.load(experiment.seed)?;
-        let mut fit = experiment.method.start(&dataset, experiment.seed)?;
-        experiment.queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
-        let placement = place(experiment.backend, fit.trainers()).await?;
-        if experiment.backend == BackendChoice::Gpu && placement.kind == Backend::Cpu {
-            let message =
-                format!("{} has no work for a GPU, so it ran on the CPU.", experiment.method.label());
+        let Experiment { seed, backend, data, method, queries, .. } = experiment;
+        let Loaded { rows, key, world, mut notices } = data.load(seed)?;
+        let mut fit = method.start(&rows, seed)?;
+        queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
+        let placement = match fit.seat() {
+            Some(seat) => seat.place(backend).await?,
+            None => place(backend, fit.trainers()).await?,
+        };
+        if backend == BackendChoice::Gpu && placement.kind == Backend::Cpu {
+            let message = format!("{} has no work for a GPU, so it ran on the CPU.", method.label());
             notices.push(NoticeCode::NoGpuWork.says(message));
         }
-        let assessor =
-            fit.latent_model().map(|model| Assessor::new(&experiment.method, model, dataset, world));
+        let assessor = fit.latent_model().map(|model| Assessor::new(&method, model, rows.dataset, world));
         notices.extend(assessor.as_ref().and_then(Assessor::notice));
-        let (method, seed, queries) =
-            (experiment.method.clone(), experiment.seed, experiment.queries.clone());
         Ok(Self {
             fit,
             findings: OnceCell::new(),
@@ -204,7 +213,8 @@ impl Run {
     /// If the run has failed, or one of the experiment's queries does.
     pub fn report(&self) -> Result<Report> {
         self.check_health()?;
-        let mut findings = self.findings().clone();
+        // Latents can be large, so none are kept here that a question has not asked for.
+        let mut findings = self.findings.get().cloned().unwrap_or_else(|| self.fit.findings());
         findings.notices.splice(..0, self.notices.iter().cloned());
         let progress = self.progress();
         if !progress.is_done() {
@@ -217,7 +227,7 @@ impl Run {
             seed: self.seed,
             backend: self.placement.clone(),
             steps: progress.step,
-            score: self.score(),
+            score: self.score(&findings),
             theory: self.assessor.as_ref().map(|assessor| assessor.theory().clone()),
             spurious: self.spurious().map(|spurious| spurious.family),
             answers: self.queries.iter().map(|query| self.ask(query)).collect::<Result<_>>()?,
@@ -239,10 +249,10 @@ impl Run {
         self.findings.get_or_init(|| self.fit.findings())
     }
 
-    fn score(&self) -> Option<Score> {
+    fn score(&self, findings: &Findings) -> Option<Score> {
         match &self.assessor {
             Some(assessor) => assessor.score(self.fit.latent_model()?, self.progress().is_done()),
-            None => scoring::score(self.key.as_ref()?, self.findings()),
+            None => scoring::score(self.key.as_ref()?, findings),
         }
     }
 
@@ -251,7 +261,8 @@ impl Run {
     }
 
     fn notice_lost_gpu(&mut self) {
-        let is_on_cpu = self.fit.trainers().iter().any(|trainer| trainer.backend() == Backend::Cpu);
+        let is_on_cpu = self.fit.trainers().iter().any(|trainer| trainer.backend() == Backend::Cpu)
+            || self.fit.seat().is_some_and(|seat| seat.backend() == Backend::Cpu);
         if self.placement.kind == Backend::Gpu && is_on_cpu {
             self.placement =
                 Placement::cpu("The GPU was lost, so the fit went on from its last checkpoint on the CPU.");

@@ -12,7 +12,7 @@ use super::cauca::{ComponentsFindings, ComponentsView, LatentModel};
 use super::discovery::{Flow, GraphView};
 use super::pair::{Direction, PairEvidence, PairView};
 use super::{Answer, Query};
-use crate::compute::Trainer;
+use crate::compute::{Seat, Trainer};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::graph::{Claim, FoundEdge};
@@ -48,6 +48,11 @@ pub trait Fit {
     /// The models that could train on a GPU.
     fn trainers(&mut self) -> Vec<&mut Trainer> {
         Vec::new()
+    }
+
+    /// In place of `trainers`, where the ones that it will make later are to run.
+    fn seat(&self) -> Option<&Seat> {
+        None
     }
 
     /// The unmixing as it stands, if this method learns one.

@@ -18,13 +18,29 @@ pub(crate) use query::check_columns;
 pub use query::{Answer, Query};
 
 use crate::error::Result;
-use crate::table::Dataset;
+use crate::table::{Dataset, Rows};
 use crate::tagged::tagged_enum;
 
 /// What a method's options must be able to do.
 trait Estimator {
     fn validate(&self) -> Result<()>;
     fn start(&self, data: &Dataset, seed: u32) -> Result<Box<dyn Fit>>;
+}
+
+/// The same for a method that reads its rows a block at a time.
+trait StreamingEstimator {
+    fn validate(&self) -> Result<()>;
+    fn start(&self, rows: &Rows, seed: u32) -> Result<Box<dyn Fit>>;
+}
+
+impl<T: Estimator> StreamingEstimator for T {
+    fn validate(&self) -> Result<()> {
+        Estimator::validate(self)
+    }
+
+    fn start(&self, rows: &Rows, seed: u32) -> Result<Box<dyn Fit>> {
+        Estimator::start(self, &*rows.held()?, seed)
+    }
 }
 
 macro_rules! methods {
@@ -35,7 +51,7 @@ macro_rules! methods {
         }
 
         impl Method {
-            fn estimator(&self) -> &dyn Estimator {
+            fn estimator(&self) -> &dyn StreamingEstimator {
                 match self {
                     $(Self::$variant(options) => options,)*
                 }
@@ -76,7 +92,7 @@ impl Method {
         self.estimator().validate()
     }
 
-    pub(crate) fn start(&self, data: &Dataset, seed: u32) -> Result<Box<dyn Fit>> {
-        self.estimator().start(data, seed)
+    pub(crate) fn start(&self, rows: &Rows, seed: u32) -> Result<Box<dyn Fit>> {
+        self.estimator().start(rows, seed)
     }
 }

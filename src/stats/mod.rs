@@ -6,6 +6,7 @@ mod matching;
 mod moments;
 mod regression;
 mod sorted;
+pub mod symmetric;
 mod ties;
 
 pub use dependence::{RankCosines, dependence};

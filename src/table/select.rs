@@ -1,5 +1,7 @@
 //! Picks the columns and rows of a table that a method will see.
 
+use std::hash::Hash;
+
 use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -61,16 +63,24 @@ pub struct Environments {
 
 impl Environments {
     pub fn new(observational: &str, rows: impl Iterator<Item = String>) -> Self {
-        let mut labels = IndexSet::from([observational.to_owned()]);
-        let first_seen: Vec<usize> = rows.map(|label| labels.insert_full(label).0).collect();
-        let mut sorted = labels.clone();
-        sorted.sort_by_cached_key(|label| (label != observational, label.clone()));
-        let positions: Vec<u32> =
-            labels.iter().filter_map(|label| sorted.get_index_of(label)).map(|at| at as u32).collect();
-        Self {
-            labels: sorted.into_iter().collect(),
-            of_row: first_seen.into_iter().map(|at| positions[at]).collect(),
-        }
+        Self::keyed(observational, rows, |label| label)
+    }
+
+    /// The same from any key for each row, so that each label is written out only once.
+    pub fn keyed<K: Hash + Eq>(
+        observational: &str,
+        rows: impl Iterator<Item = K>,
+        label: impl Fn(K) -> String,
+    ) -> Self {
+        let mut keys = IndexSet::new();
+        let mut of_row: Vec<u32> = rows.map(|key| keys.insert_full(key).0 as u32).collect();
+        let seen: Vec<String> = keys.into_iter().map(label).collect();
+        let mut labels: IndexSet<&str> = seen.iter().map(String::as_str).chain([observational]).collect();
+        labels.sort_by_key(|&label| (label != observational, label));
+        let positions: Vec<usize> =
+            seen.iter().filter_map(|label| labels.get_index_of(label.as_str())).collect();
+        of_row.iter_mut().for_each(|at| *at = positions[*at as usize] as u32);
+        Self { labels: labels.into_iter().map(String::from).collect(), of_row }
     }
 }
 
@@ -87,44 +97,37 @@ impl Table {
     ///
     /// If a column is unknown, shares its name or has text among its numbers.
     pub fn select(
-        &self,
+        mut self,
         chosen: Option<&[ColumnRef]>,
         environment: Option<&Environment>,
     ) -> Result<(Dataset, Vec<Notice>)> {
         let labels = environment.map(|environment| self.find(&environment.column)).transpose()?;
         let mut candidates = match chosen {
             Some(chosen) => chosen.iter().map(|wanted| self.find(wanted)).collect::<Result<Vec<_>>>()?,
-            None => self.columns.iter().collect(),
+            None => (0..self.columns.len()).collect(),
         };
-        candidates.retain(|column| labels.is_none_or(|labels| labels.name != column.name));
-        let (numeric, text): (Vec<&Column>, Vec<&Column>) =
-            candidates.into_iter().partition(|column| column.is_numeric());
-        check_usable(&numeric)?;
+        candidates.retain(|&at| labels != Some(at));
+        let (numeric, text): (Vec<usize>, Vec<usize>) =
+            candidates.into_iter().partition(|&at| self.columns[at].is_numeric());
+        let columns = |positions: &[usize]| positions.iter().map(|&at| &self.columns[at]).collect::<Vec<_>>();
+        check_usable(&columns(&numeric))?;
 
-        let rows = numeric.first().map_or(0, |column| column.values.len());
+        let rows = numeric.first().map_or(0, |&at| self.columns[at].values.len());
+        let gapped: Vec<&Column> = columns(&numeric).into_iter().filter(|column| column.has_gaps()).collect();
         let complete: Vec<usize> =
-            (0..rows).filter(|&row| numeric.iter().all(|column| column.values[row].is_finite())).collect();
-        let dataset = Dataset {
-            names: names(&numeric),
-            columns: numeric
-                .iter()
-                .map(|column| complete.iter().map(|&row| column.values[row]).collect())
-                .collect(),
-            text_columns: names(&text),
-            environments: labels.zip(environment).map(|(labels, environment)| {
-                Environments::new(&environment.observational, complete.iter().map(|&row| labels.label(row)))
-            }),
-            design: None,
+            (0..rows).filter(|&row| gapped.iter().all(|column| column.values[row].is_finite())).collect();
+        let environments = labels
+            .zip(environment)
+            .map(|(at, environment)| self.columns[at].environments(&environment.observational, &complete));
+        let mut dataset = Dataset {
+            names: names(&columns(&numeric)),
+            text_columns: names(&columns(&text)),
+            environments: environments.transpose()?,
             gaps: (1..complete.len()).filter(|&row| complete[row] > complete[row - 1] + 1).collect(),
+            ..Dataset::default()
         };
-        if let (Some(column), Some(Environments { labels, of_row })) = (labels, &dataset.environments)
-            && !of_row.is_empty()
-            && !of_row.contains(&0)
-        {
-            return Err(Error::UnknownEnvironment { column: column.name.clone(), label: labels[0].clone() });
-        }
 
-        let mut notices = self.notices.clone();
+        let mut notices = self.notices;
         if !text.is_empty() {
             let message = format!(
                 "Columns left out because they are not numeric: {}.",
@@ -133,20 +136,32 @@ impl Table {
             notices.push(NoticeCode::DroppedColumn.says(message));
         }
         if complete.len() < rows {
-            let gapped = numeric.iter().filter(|column| column.values.iter().any(|value| !value.is_finite()));
-            let (dropped, gapped) = (rows - complete.len(), quoted_list(gapped.map(|column| &column.name)));
+            let (dropped, gapped) = (rows - complete.len(), quoted_list(&names(&gapped)));
             let message =
                 format!("Dropped {dropped} of {rows} rows for a missing or infinite value in {gapped}.");
             notices.push(NoticeCode::DroppedRows.says(message));
         }
+
+        for at in numeric {
+            let values = std::mem::take(&mut self.columns[at].values);
+            let is_whole = complete.len() == rows;
+            dataset.columns.push(if is_whole {
+                values
+            } else {
+                complete.iter().map(|&row| values[row]).collect()
+            });
+        }
         Ok((dataset, notices))
     }
 
-    fn find(&self, wanted: &ColumnRef) -> Result<&Column> {
+    fn find(&self, wanted: &ColumnRef) -> Result<usize> {
+        let count = self.columns.len();
         let (found, wanted) = match wanted {
-            ColumnRef::Position(position) => (self.columns.get(*position), format!("at position {position}")),
+            &ColumnRef::Position(position) => {
+                ((position < count).then_some(position), format!("at position {position}"))
+            }
             ColumnRef::Name(name) => {
-                let mut matches = self.columns.iter().filter(|column| column.name == *name);
+                let mut matches = (0..count).filter(|&at| self.columns[at].name == *name);
                 let first = matches.next();
                 if matches.next().is_some() {
                     return Err(Error::RepeatedColumn { column: name.clone() });
@@ -162,12 +177,32 @@ impl Table {
 }
 
 impl Column {
-    fn label(&self, row: usize) -> String {
-        match &self.labels {
-            Some(labels) => labels[row].clone(),
-            // Adding zero turns −0 into 0.
-            None => (self.values[row] + 0.0).to_string(),
+    fn has_gaps(&self) -> bool {
+        // With no early exit, the loop is vectorised.
+        self.values.iter().fold(false, |has_gaps, value| has_gaps | !value.is_finite())
+    }
+
+    fn environments(&self, observational: &str, rows: &[usize]) -> Result<Environments> {
+        let environments = match &self.labels {
+            Some(labels) => {
+                Environments::keyed(observational, rows.iter().map(|&row| &labels[row]), |label| {
+                    label.clone()
+                })
+            }
+            None => {
+                // Adding zero turns −0 into 0.
+                let numbers = rows.iter().map(|&row| (self.values[row] + 0.0).to_bits());
+                Environments::keyed(observational, numbers, |bits| f64::from_bits(bits).to_string())
+            }
+        };
+        if rows.is_empty() || environments.of_row.contains(&0) {
+            return Ok(environments);
         }
+        Err(Error::UnknownEnvironment {
+            column: self.name.clone(),
+            label: observational.into(),
+            labels: quoted_list(&environments.labels[1..]),
+        })
     }
 }
 

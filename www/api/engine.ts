@@ -31,7 +31,7 @@ export class Engine {
 
   async start(parcel: Parcel): Promise<{ id: number; status: Status; parts: number; milliseconds: number }> {
     const began = performance.now();
-    const run = await withPlan(parcel, (plan) => plan.start());
+    const run = await (await planOf(parcel)).start();
     this.#runs.set(++this.#lastId, run);
     return {
       id: this.#lastId,
@@ -103,7 +103,7 @@ export class Engine {
   }
 
   async link(parcel: Parcel, options: string): Promise<string> {
-    return withPlan(parcel, (plan) => plan.link(options));
+    return (await planOf(parcel)).link(options);
   }
 
   async readLink(address: string): Promise<string> {
@@ -130,16 +130,9 @@ function statusOf(run: wasm.Run): Status {
   return { ...progress, done: progress.step >= progress.total, backend: run.placement() };
 }
 
-async function withPlan<T>(
-  { json, columns, contents }: Parcel,
-  use: (plan: wasm.Plan) => T,
-): Promise<Awaited<T>> {
-  const plan = new wasm.Plan(json, columns, contents == null ? null : await toBytes(contents));
-  try {
-    return await use(plan);
-  } finally {
-    plan.free();
-  }
+/** Each of a plan's methods frees it. */
+async function planOf({ json, columns, contents }: Parcel): Promise<wasm.Plan> {
+  return new wasm.Plan(json, columns, contents == null ? null : await toBytes(contents));
 }
 
 async function toBytes(contents: Bytes | string): Promise<Uint8Array> {

@@ -97,6 +97,44 @@ pub enum Error {
     )]
     CollinearColumns { columns: String },
 
+    #[error(
+        "This method compares environments, and no environment column is chosen. Name the column that says which environment each row is from."
+    )]
+    NoEnvironments,
+
+    #[error(
+        "There is only one environment, \"{label}\". This method needs rows recorded under interventions too."
+    )]
+    OneEnvironment { label: String },
+
+    #[error(
+        "Too few environments: {latents} latents need at least {latents} environments with interventions, and the data have {interventions}."
+    )]
+    TooFewEnvironments { latents: usize, interventions: usize },
+
+    #[error(
+        "Environment \"{label}\" has {rows} rows, and the data have {variables} dimensions. Each environment needs more rows than dimensions."
+    )]
+    SmallEnvironment { label: String, rows: usize, variables: usize },
+
+    #[error(
+        "In environment \"{label}\" some mix of the variables does not vary. This method needs interventions that leave each target some noise."
+    )]
+    FlatEnvironment { label: String },
+
+    #[error(
+        "latentCount is {count}, and the data span {span} dimensions. Leave it out to have it estimated."
+    )]
+    WrongLatentCount { count: usize, span: usize },
+
+    #[error("The data have at least {latents} latents, and the limit is {limit}.")]
+    TooManyLatents { latents: usize, limit: usize },
+
+    #[error(
+        "umni-paper's search is exponential: with {interventions} interventional environments it would take about {duration}, and the limit is {limit}. Use umni, which copes."
+    )]
+    SearchTooLong { interventions: usize, limit: usize, duration: String },
+
     #[error("The question cannot be answered: {0}.")]
     InvalidQuery(String),
 

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use nalgebra::DMatrix;
 use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
@@ -13,6 +14,10 @@ use tsify::Tsify;
 pub struct Numbers(pub Vec<f64>);
 
 impl Numbers {
+    pub fn rows_of(matrix: &DMatrix<f64>) -> Vec<Self> {
+        matrix.row_iter().map(|row| row.iter().copied().collect()).collect()
+    }
+
     pub fn columns(rows: &Array2<f64>) -> Vec<Self> {
         rows.columns().into_iter().map(|column| Self(column.to_vec())).collect()
     }

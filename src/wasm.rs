@@ -130,6 +130,11 @@ impl Run {
         to_js(&self.0.flow()?.sample(&request)?)
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Combination")]
+    pub fn combine(&self, weights: &[f64]) -> JsResult {
+        to_js(&self.0.combine(weights)?)
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Report")]
     pub fn report(&self) -> JsResult {
         to_js(&self.0.report()?)

@@ -7,7 +7,9 @@ use tsify::Tsify;
 
 use crate::error::{Error, Result, check_range};
 use crate::notice::Notice;
-use crate::simulate::{AnswerKey, CausalGraph, CausalPair, Equations, Moons, World, WorldTruth, plane};
+use crate::simulate::{
+    AnswerKey, CausalGraph, CausalPair, Equations, Moons, MultiNode, World, WorldTruth, plane,
+};
 use crate::table::{self, Column, ColumnRef, Dataset, Environment, Rows, Table};
 use crate::tagged::tagged_enum;
 
@@ -31,6 +33,8 @@ tagged_enum! {
         "pair" => Pair(CausalPair),
         /// Causal latents under interventions, seen through a nonlinear mixture.
         "world" => World(World),
+        /// Causal latents under interventions on several at once, seen through a linear mixture.
+        "multi-node" => MultiNode(MultiNode),
         /// Observed variables that follow a drawn or random graph.
         "graph" => Graph(CausalGraph),
     }
@@ -119,6 +123,7 @@ impl Data {
             Self::Moons(moons) => moons.validate(),
             Self::Pair(pair) => pair.validate(),
             Self::World(world) => world.validate(),
+            Self::MultiNode(world) => world.validate(),
             Self::Graph(graph) => graph.validate(),
         }
     }
@@ -139,6 +144,10 @@ impl Data {
             Self::Pair(pair) => generated(pair.generate(seed)),
             Self::Graph(graph) => with_graph(graph.generate(seed)?),
             Self::Equations(equations) => with_graph(equations.generate(seed)?),
+            Self::MultiNode(world) => {
+                let (rows, key) = world.generate(seed)?;
+                Loaded::new(rows, Some(AnswerKey::Interventions(key)))
+            }
             Self::World(world) => {
                 let (dataset, truth) = world.generate(seed)?;
                 Loaded { world: Some(truth), ..Loaded::new(dataset, None) }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::RecoveryScore;
+use super::{RecoveryScore, UnmixingScore};
 use crate::compute::Placement;
 use crate::graph::GraphScore;
 use crate::methods::{Answer, Findings, Method};
@@ -58,6 +58,10 @@ pub struct Score {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub graph: Option<GraphScore>,
+    /// Present for latents under unknown interventions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub unmixing: Option<UnmixingScore>,
     pub outcome: Outcome,
     /// All that, in a sentence or two.
     pub summary: String,
@@ -77,7 +81,7 @@ pub enum Outcome {
 impl Score {
     /// A score with no details yet.
     pub(super) fn new(outcome: Outcome, summary: String) -> Self {
-        Self { truth: None, recovery: None, graph: None, outcome, summary }
+        Self { truth: None, recovery: None, graph: None, unmixing: None, outcome, summary }
     }
 
     pub(super) fn of_latents(recovery: RecoveryScore, theory: &Theory) -> Self {

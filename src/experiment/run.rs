@@ -12,6 +12,7 @@ use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
 use crate::error::{Error, Result};
 use crate::methods::cauca::LatentModel;
 use crate::methods::discovery::Flow;
+use crate::methods::umni::Combination;
 use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View, check_columns};
 use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
@@ -193,6 +194,15 @@ impl Run {
         self.check_health()?;
         let lacking = || Error::InvalidQuery("it needs a fitted flow, which only order-flow has".into());
         self.fit.flow().ok_or_else(lacking)
+    }
+
+    /// Sums the environments' score differences, with a weight for each but the observational one.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidQuery`] if the method compares no scores, or has not read the rows yet.
+    pub fn combine(&self, weights: &[f64]) -> Result<Combination> {
+        self.fit.combine(weights)
     }
 
     /// Answers a what-if question from the fit as it stands.

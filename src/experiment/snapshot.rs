@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::TrueGraph;
+use super::{TrueGraph, TrueLatents};
 use crate::methods::View;
 use crate::numbers::Numbers;
 use crate::theory::Theory;
@@ -28,6 +28,10 @@ pub struct Assessment {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub recovery: Option<Recovery>,
+    /// Present if a method for unknown interventions runs on generated data.
+    #[serde(rename = "trueLatents", skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub true_latents: Option<TrueLatents>,
     /// Present if a graph method runs on data with a known graph.
     #[serde(rename = "trueGraph", skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]

@@ -18,6 +18,17 @@ pub enum InterventionKind {
     Imperfect,
 }
 
+/// The same distinction, in the words of the literature on unknown targets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Hardness {
+    /// Cuts each target loose from its parents.
+    Hard,
+    /// Changes each target's mechanism, which may still use its parents.
+    #[default]
+    Soft,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
 #[serde(deny_unknown_fields)]
 pub struct Intervention {

@@ -4,6 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::Nodes;
+
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
 pub struct FoundEdge {
     pub from: String,
@@ -18,6 +20,14 @@ pub struct FoundEdge {
 impl FoundEdge {
     pub fn new(from: &str, to: &str, kind: EdgeKind) -> Self {
         Self { from: from.into(), to: to.into(), kind, weight: None }
+    }
+
+    /// Directed edges, from each node's parents.
+    pub fn from_parents(names: &[String], parents: &[Nodes]) -> Vec<Self> {
+        let into = |to: usize| {
+            parents[to].iter().map(move |from| Self::new(&names[from], &names[to], EdgeKind::Directed))
+        };
+        (0..parents.len()).flat_map(into).collect()
     }
 
     pub fn weighted(from: &str, to: &str, weight: f64) -> Self {

@@ -13,7 +13,7 @@ mod separation;
 
 pub use compare::{EdgeMark, GraphScore, MarkedEdge};
 pub use dag::{Dag, Edge};
-pub use design::{Design, Intervention, InterventionKind, Target};
+pub use design::{Design, Hardness, Intervention, InterventionKind, Target};
 pub use edges::{Claim, EdgeKind, FoundEdge};
 pub use knowledge::{Constraints, Knowledge};
 pub use nodes::Nodes;

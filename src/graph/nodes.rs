@@ -2,6 +2,10 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
+use nalgebra::DMatrix;
+
+use crate::stats::symmetric::Spectrum;
+
 /// Positions below [`Nodes::LIMIT`]. It iterates in ascending order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Nodes(u128);
@@ -64,6 +68,17 @@ impl Nodes {
             reached = reached | fresh;
         }
         reached
+    }
+
+    /// Each node's ancestors, from each node's parents.
+    pub fn closure(parents: &[Self]) -> Vec<Self> {
+        parents.iter().map(|own| own.spread(|node| parents[node])).collect()
+    }
+
+    /// The rank of the 0/1 matrix that has a row for each set.
+    pub fn rank(sets: &[Self]) -> usize {
+        let shared = DMatrix::from_fn(sets.len(), sets.len(), |a, b| (sets[a] & sets[b]).len() as f64);
+        if sets.is_empty() { 0 } else { Spectrum::of(&shared).count_above(1e-11) }
     }
 
     /// Every subset with this many members.

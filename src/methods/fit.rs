@@ -11,10 +11,11 @@ use tsify::Tsify;
 use super::cauca::{ComponentsFindings, ComponentsView, LatentModel};
 use super::discovery::{Flow, GraphView};
 use super::pair::{Direction, PairEvidence, PairView};
+use super::umni::{Combination, InterventionsView, UnmixingFindings};
 use super::{Answer, Query};
 use crate::compute::{Seat, Trainer};
 use crate::digest::Digest;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::graph::{Claim, FoundEdge};
 use crate::notice::Notice;
 use crate::numbers::Numbers;
@@ -43,6 +44,11 @@ pub trait Fit {
     /// Answers a what-if question on the assumption that `findings` are right.
     fn answer(&self, _findings: &Findings, query: &Query) -> Result<Answer> {
         unreachable!("\"{}\" is not settable, so the question was refused", query.set)
+    }
+
+    /// Sums the environments' score differences with these weights.
+    fn combine(&self, _weights: &[f64]) -> Result<Combination> {
+        Err(Error::InvalidQuery("this method compares no scores".into()))
     }
 
     /// The models that could train on a GPU.
@@ -109,6 +115,7 @@ impl Progress {
 pub enum View {
     Pair(PairView),
     Components(ComponentsView),
+    Interventions(InterventionsView),
     Graph(GraphView),
 }
 
@@ -147,6 +154,14 @@ pub struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub components: Option<ComponentsFindings>,
+    /// For each environment, the latents that it was found to intervene on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional, type = "Record<string, string[]>")]
+    pub targets: Option<IndexMap<String, Vec<String>>>,
+    /// How well a model of unknown interventions fits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub unmixing: Option<UnmixingFindings>,
     /// Dropped rows and columns, misfit, and anything else to know before trusting the result.
     pub notices: Vec<Notice>,
 }

@@ -11,6 +11,7 @@ pub mod pair;
 mod query;
 mod routine;
 mod standard;
+pub mod umni;
 
 pub use fit::{Findings, Fit, Progress, Share, View};
 pub use losses::LossCurve;
@@ -69,6 +70,10 @@ methods! {
     "realnvp" => RealNvp(pair::RealNvpOptions),
     /// Causal component analysis: latents from a nonlinear mixture, given their graph and interventions.
     "cauca" => Cauca(cauca::CaucaOptions),
+    /// Latents, their graph and the targets, from a linear mixture under unknown interventions.
+    "umni" => Umni(umni::UmniOptions),
+    /// The same by the published search over sums of score differences.
+    "umni-paper" => UmniPaper(umni::UmniPaperOptions),
     /// The order-independent PC algorithm: tests for independence given subsets of the neighbours.
     "pc" => Pc(classical::PcOptions),
     /// The same, given every subset of the variables.

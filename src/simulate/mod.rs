@@ -3,12 +3,14 @@
 mod equations;
 mod graph;
 mod moons;
+mod multi_node;
 mod pair;
 pub mod world;
 
 pub use equations::Equations;
 pub use graph::{CausalGraph, CountOrList, GraphKey, GraphMechanisms, NoiseShape};
 pub use moons::Moons;
+pub use multi_node::{LatentMechanisms, MultiNode, MultiNodeKey};
 pub use pair::{CausalPair, PairFamily};
 pub use world::{World, WorldTruth};
 
@@ -23,6 +25,7 @@ use crate::table::Dataset;
 #[non_exhaustive]
 pub enum AnswerKey {
     Pair(Truth),
+    Interventions(std::rc::Rc<MultiNodeKey>),
     Graph(GraphKey),
 }
 

@@ -65,8 +65,3 @@ pub fn complement(rows: &DMatrix<f64>) -> DMatrix<f64> {
     let (count, size) = rows.shape();
     Spectrum::of(&rows.tr_mul(rows)).vectors.columns(count, size - count).into()
 }
-
-/// The rank of a matrix of small whole numbers.
-pub fn whole_rank(matrix: &DMatrix<f64>) -> usize {
-    if matrix.is_empty() { 0 } else { Spectrum::of(&matrix.tr_mul(matrix)).count_above(1e-11) }
-}

@@ -9,7 +9,7 @@ mod select;
 
 pub(crate) use checks::{check_independent, check_variety};
 pub use read::{check_size, read};
-pub use rows::{BLOCK_ROWS, RowSource, Rows};
+pub use rows::{BLOCK_ROWS, GivenScores, RowSource, Rows};
 pub use select::{ColumnRef, Dataset, Environment, Environments};
 
 use std::collections::BTreeSet;

@@ -11,14 +11,16 @@ use crate::error::{Error, Result};
 pub const BLOCK_ROWS: usize = 256;
 const MOST_HELD_CELLS: usize = 50_000_000;
 
+/// From an environment's label to its score ∇ log p at some observational points, as `[point][variable]`.
+pub type GivenScores = Box<dyn FnMut(&str) -> DMatrix<f64>>;
+
 /// Makes a dataset's cells on demand.
 pub trait RowSource {
     /// The rows of one block, as `[row][variable]`. They are the same on every call.
     fn block(&self, rows: Range<usize>) -> DMatrix<f64>;
 
-    /// Each environment's score ∇ log p at the same observational points, as `[point][variable]`,
-    /// if the experimenter is handed those.
-    fn given_scores(&self) -> Option<Vec<DMatrix<f64>>>;
+    /// Present if the experimenter is handed the scores.
+    fn given_scores(&self) -> Option<GivenScores>;
 }
 
 #[derive(Clone)]

@@ -85,6 +85,10 @@ export class Engine {
     return this.#run(id).sample(request);
   }
 
+  async combine(id: number, weights: Float64Array): Promise<wasm.Combination> {
+    return this.#run(id).combine(weights);
+  }
+
   async report(id: number): Promise<wasm.Report> {
     return this.#run(id).report();
   }

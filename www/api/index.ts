@@ -1,5 +1,6 @@
 export type {
   Answer,
+  Combination,
   Data,
   Experiment,
   Link,

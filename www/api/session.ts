@@ -1,5 +1,6 @@
 import type {
   Answer,
+  Combination,
   Experiment,
   Probe,
   Query,
@@ -93,6 +94,12 @@ export class Session {
   /** Wrong solutions that fit a generated world as well as the truth, if any are known. */
   spurious(): Promise<Spurious | undefined> {
     return this.#call((engine) => engine.spurious(this.#id));
+  }
+
+  /** Sums the environments' score differences, with a weight for each but the observational one. */
+  async combine(weights: ArrayLike<number>): Promise<Combination> {
+    const given = toDoubles("weights", weights);
+    return this.#call((engine) => engine.combine(this.#id, given));
   }
 
   report(): Promise<Report> {

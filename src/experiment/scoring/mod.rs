@@ -1,9 +1,11 @@
 //! Holds a method's findings against a generator's answer key, with a file for each kind of key.
 
 mod graph;
+mod interventions;
 mod pair;
 
 pub use graph::TrueGraph;
+pub use interventions::{MatchedLatents, TrueLatents, UnmixingScore};
 
 use super::{Assessment, Score};
 use crate::methods::{Findings, View};
@@ -12,6 +14,7 @@ use crate::simulate::AnswerKey;
 /// Nothing, if the method says nothing about what the key holds.
 pub fn score(key: &AnswerKey, findings: &Findings) -> Option<Score> {
     match key {
+        AnswerKey::Interventions(key) => interventions::score(key, findings),
         AnswerKey::Pair(truth) => Some(pair::score(truth, findings.direction.as_ref()?)),
         AnswerKey::Graph(key) if findings.direction.is_some() => {
             Some(pair::score(&pair::truth_of(key), findings.direction.as_ref()?))
@@ -23,6 +26,9 @@ pub fn score(key: &AnswerKey, findings: &Findings) -> Option<Score> {
 /// What to draw of the truth beside a view.
 pub fn assess(key: &AnswerKey, view: &View) -> Assessment {
     match (key, view) {
+        (AnswerKey::Interventions(key), View::Interventions(view)) => {
+            Assessment { true_latents: Some(interventions::assess(key, view)), ..Assessment::default() }
+        }
         (AnswerKey::Graph(key), View::Graph(view)) => {
             Assessment { true_graph: Some(graph::assess(key, view)), ..Assessment::default() }
         }

@@ -1,0 +1,176 @@
+//! The likelihood of all environments' covariances, and its maximum by Fisher scoring.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::peel::History;
+use crate::graph::Nodes;
+use crate::methods::routine::Pace;
+use crate::methods::umni::reduce::{Environment, Reduced};
+use crate::stats::symmetric::{inverse, log_determinant, transformed, whitener};
+
+const MOST_STEPS: usize = 30;
+const MOST_HALVINGS: usize = 12;
+/// In units of deviance.
+const SETTLED: f64 = 0.01;
+
+/// In environment m, LₘA turns the signal into the latents' own noises. Lₘ has the rows of L for
+/// the latents that are hit there, and those of the identity for the others.
+#[derive(Clone)]
+pub struct Model {
+    /// A.
+    pub observational: DMatrix<f64>,
+    /// L, which is lower triangular.
+    pub change: DMatrix<f64>,
+    /// For each latent, the environments that intervene on it.
+    pub hits: Vec<Nodes>,
+    /// The entries of L that are fitted. The others are zero.
+    pub free: Vec<(usize, usize)>,
+    pub deviance: f64,
+}
+
+impl Model {
+    pub fn start(reduced: &Reduced, History { basis, hits, .. }: &History) -> Option<Self> {
+        let size = reduced.size();
+        let mut rows = [DMatrix::zeros(size, size), DMatrix::zeros(size, size)];
+        for (latent, side) in (0..size).flat_map(|latent| [(latent, 0), (latent, 1)]) {
+            let pooled = || {
+                reduced
+                    .environments
+                    .iter()
+                    .enumerate()
+                    .filter(|&(at, _)| usize::from(hits[latent].has(at)) == side)
+            };
+            let sum: DMatrix<f64> =
+                pooled().map(|(_, environment)| &environment.signal * environment.rows).sum();
+            let covariance = sum / pooled().map(|(_, environment)| environment.rows).sum::<f64>();
+            rows[side].set_row(latent, &(whitener(&transformed(&covariance, basis))?.row(latent) * basis));
+        }
+        let [observational, hit] = rows;
+        let change = (hit * observational.clone().try_inverse()?).lower_triangle();
+        let free = (0..size).flat_map(|row| (0..=row).map(move |column| (row, column))).collect();
+        Some(Self { observational, change, hits: hits.clone(), free, deviance: 0.0 }.measured(reduced))
+    }
+
+    pub fn measured(self, reduced: &Reduced) -> Self {
+        let deviance = (0..reduced.environments.len()).map(|at| self.deviance_in(reduced, at)).sum();
+        Self { deviance, ..self }
+    }
+
+    /// Lₘ.
+    pub fn change_in(&self, environment: usize) -> DMatrix<f64> {
+        let keep = |row: usize, column, entry| {
+            if self.hits[row].has(environment) { entry } else { f64::from(row == column) }
+        };
+        self.change.map_with_location(keep)
+    }
+
+    /// The covariance of the latents' own noises: as seen, and as the model expects with sensor noise.
+    fn whitened(&self, reduced: &Reduced, at: usize) -> [DMatrix<f64>; 2] {
+        let (size, map) = (reduced.size(), self.change_in(at) * &self.observational);
+        [
+            transformed(&reduced.environments[at].covariance, &map),
+            transformed(&reduced.noise, &map) + DMatrix::identity(size, size),
+        ]
+    }
+
+    fn deviance_in(&self, reduced: &Reduced, at: usize) -> f64 {
+        let [seen, expected] = self.whitened(reduced, at);
+        let per_row = || {
+            let ratio = transformed(&seen, &whitener(&expected)?);
+            Some(ratio.trace() - log_determinant(&ratio)? - ratio.nrows() as f64)
+                .filter(|deviance| deviance.is_finite())
+        };
+        per_row().map_or(f64::INFINITY, |deviance| deviance * reduced.environments[at].rows)
+    }
+
+    /// The log-likelihood's gradient and Fisher information: for U in A + UA, row by row, and then
+    /// for the free entries of L. Each parameter turns a whitener B into B + u·vᵀB, for some u and v.
+    pub fn slope(&self, reduced: &Reduced) -> Option<(DVector<f64>, DMatrix<f64>)> {
+        let size = reduced.size();
+        let pairs: Vec<(usize, usize)> = (0..size * size)
+            .map(|at| (at / size, at % size))
+            .chain(self.free.iter().map(|&(row, column)| (size + row, column)))
+            .collect();
+        let (mut gradient, mut information) =
+            (DVector::zeros(pairs.len()), DMatrix::zeros(pairs.len(), pairs.len()));
+        for (at, &Environment { rows, .. }) in reduced.environments.iter().enumerate() {
+            let (change, [seen, expected]) = (self.change_in(at), self.whitened(reduced, at));
+            let us = DMatrix::from_fn(size, 2 * size, |row, column| match column.checked_sub(size) {
+                None => change[(row, column)],
+                Some(latent) => f64::from(latent == row && self.hits[latent].has(at)),
+            });
+            let (vs, weight) = (change.try_inverse()?.transpose(), inverse(&expected)?);
+            let (weighted_us, weighted_vs) = (&weight * &us, &weight * &vs);
+            let pull = weighted_us.transpose() * (expected - seen) * &weighted_vs * rows;
+            let (uu, vv, uv) = (
+                us.tr_mul(&weighted_us) * rows,
+                vs.tr_mul(&weighted_vs),
+                us.tr_mul(&weighted_vs) * rows.sqrt(),
+            );
+            let vu = uv.transpose();
+            for (first, (&(u, v), column)) in
+                pairs.iter().zip(information.as_mut_slice().chunks_mut(pairs.len())).enumerate()
+            {
+                gradient[first] += pull[(u, v)];
+                let [uu, vv, uv, vu] = [(&uu, u), (&vv, v), (&uv, v), (&vu, u)]
+                    .map(|(matrix, at)| &matrix.as_slice()[at * matrix.nrows()..]);
+                for (entry, &(other_u, other_v)) in column.iter_mut().zip(&pairs).skip(first) {
+                    *entry += uu[other_u] * vv[other_v] + uv[other_u] * vu[other_v];
+                }
+            }
+        }
+        // Targets that are not diverse leave some directions free.
+        information.set_diagonal(&information.diagonal().map(|entry| entry * (1.0 + 1e-9) + 1e-6));
+        information.fill_upper_triangle_with_lower_triangle();
+        Some((gradient, information))
+    }
+
+    pub fn moved(&self, reduced: &Reduced, step: &[f64]) -> Self {
+        let (size, mut model) = (reduced.size(), self.clone());
+        model.observational +=
+            DMatrix::from_row_slice(size, size, &step[..size * size]) * &self.observational;
+        self.free.iter().zip(&step[size * size..]).for_each(|(&entry, step)| model.change[entry] += step);
+        model.measured(reduced)
+    }
+
+    pub async fn refine(&mut self, reduced: &Reduced, pace: &Pace) {
+        for _ in 0..MOST_STEPS {
+            let Some((gradient, information)) = self.slope(reduced) else { return };
+            pace.spend(gradient.len().pow(2) * (gradient.len() / 3 + 3 * reduced.environments.len())).await;
+            let Some(step) = information.cholesky().map(|factor| factor.solve(&gradient)) else { return };
+            let mut trials = (0..MOST_HALVINGS)
+                .map(|halvings| self.moved(reduced, (&step / f64::from(1 << halvings)).as_slice()));
+            let Some(better) = trials.find(|model| model.deviance < self.deviance) else { return };
+            let gain = self.deviance - better.deviance;
+            *self = better;
+            if gain < SETTLED + 1e-4 * self.deviance {
+                return;
+            }
+        }
+    }
+
+    /// Switches each target on or off where that fits its environment better, and says if any moved.
+    pub fn reassign_targets(&mut self, reduced: &Reduced) -> bool {
+        let start = self.deviance;
+        for at in 1..reduced.environments.len() {
+            let mut deviance = self.deviance_in(reduced, at);
+            for latent in 0..self.hits.len() {
+                let hits = self.hits[latent];
+                self.hits[latent] = if hits.has(at) { hits.without(at) } else { hits.with(at) };
+                let gain = deviance - self.deviance_in(reduced, at);
+                if gain > SETTLED {
+                    (deviance, self.deviance) = (deviance - gain, self.deviance - gain);
+                } else {
+                    self.hits[latent] = hits;
+                }
+            }
+        }
+        self.deviance < start
+    }
+
+    /// How many of the covariances' entries the full model has no parameter for.
+    pub fn freedom(reduced: &Reduced) -> f64 {
+        let size = reduced.size();
+        ((reduced.environments.len() - 1) * size * (size + 1) / 2 - size * size).max(1) as f64
+    }
+}

@@ -1,0 +1,120 @@
+//! Splits the environments into those that intervene on a sink and those that spare it.
+//!
+//! If g is a sink's mixing column, Θₘg takes only two values over the environments. Pooling the
+//! covariances within a right split therefore loses no precision along g.
+
+use std::rc::Rc;
+
+use nalgebra::{DMatrix, DVector};
+
+use crate::graph::Nodes;
+use crate::methods::routine::Pace;
+use crate::stats::symmetric::{Spectrum, inverse, log_determinant, transformed, whitener};
+
+/// Some environments taken together, with each matrix weighted by their rows.
+#[derive(Clone)]
+pub struct Pool {
+    rows: f64,
+    covariance: DMatrix<f64>,
+    precision: DMatrix<f64>,
+}
+
+impl Pool {
+    pub fn new(rows: f64, covariance: &DMatrix<f64>) -> Option<Self> {
+        Some(Self { rows, covariance: covariance * rows, precision: inverse(covariance)? * rows })
+    }
+
+    fn joined(&self, other: &Self) -> Option<Self> {
+        let rows = self.rows + other.rows;
+        Self::new(rows, &((&self.covariance + &other.covariance) / rows))
+    }
+}
+
+pub struct Split {
+    pub hit: Nodes,
+    /// The sink's mixing column, of length 1.
+    pub direction: DVector<f64>,
+    /// The deviance that the pooling costs.
+    pub cost: f64,
+}
+
+/// A split of the environments seen so far.
+#[derive(Clone)]
+struct Partial {
+    hit: Nodes,
+    /// The spared environments, and those that are hit if there are any.
+    pools: [Option<Rc<Pool>>; 2],
+    /// The least share of the precision that pooling loses, in any direction.
+    loss: f64,
+}
+
+/// Roughly the operations in scoring one split.
+pub fn work(size: usize) -> usize {
+    20 * size.pow(3) + 2000
+}
+
+/// The best splits that a beam search of this width finds, cheapest first.
+pub async fn best_splits(environments: &[Pool], width: usize, pace: &Pace) -> Option<Vec<Split>> {
+    let mut total = environments[0].precision.clone();
+    let mut beam =
+        vec![Partial { hit: Nodes::NONE, pools: [Some(Rc::new(environments[0].clone())), None], loss: 0.0 }];
+    for next in telling_order(environments, pace).await? {
+        total += &environments[next].precision;
+        let (map, mut grown) = (whitener(&total)?, Vec::new());
+        for (partial, side) in beam.iter().flat_map(|partial| [(partial, 0), (partial, 1)]) {
+            let mut partial = partial.clone();
+            let pool = partial.pools[side]
+                .as_ref()
+                .map_or(Some(environments[next].clone()), |pool| pool.joined(&environments[next]))?;
+            partial.pools[side] = Some(Rc::new(pool));
+            partial.hit = if side == 1 { partial.hit.with(next) } else { partial.hit };
+            partial.loss = 1.0 - transformed(&partial.precision(), &map).symmetric_eigenvalues().max();
+            grown.push(partial);
+            pace.spend(work(total.nrows())).await;
+        }
+        // A sink may be spared by all environments so far, so that split always stays.
+        grown.sort_by(|a, b| b.hit.is_empty().cmp(&a.hit.is_empty()).then(a.loss.total_cmp(&b.loss)));
+        grown.truncate(width + 1);
+        beam = grown;
+    }
+    let map = whitener(&total)?;
+    let mut splits: Vec<Split> = beam[1..].iter().map(|partial| partial.finish(environments, &map)).collect();
+    splits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    Some(splits)
+}
+
+impl Partial {
+    fn precision(&self) -> DMatrix<f64> {
+        self.pools.iter().flatten().map(|pool| &pool.precision).sum()
+    }
+
+    fn finish(&self, environments: &[Pool], map: &DMatrix<f64>) -> Split {
+        let direction =
+            map.tr_mul(&Spectrum::of(&transformed(&self.precision(), map)).vectors.column(0)).normalize();
+        let log_precision =
+            |pool: &Pool| pool.rows * libm::log(direction.dot(&(&pool.precision * &direction)) / pool.rows);
+        let pooled: f64 = self.pools.iter().flatten().map(|pool| log_precision(pool)).sum();
+        Split { hit: self.hit, cost: environments.iter().map(log_precision).sum::<f64>() - pooled, direction }
+    }
+}
+
+/// The interventional environments, each the least like those before it, so that wrong splits fail early.
+async fn telling_order(environments: &[Pool], pace: &Pace) -> Option<Vec<usize>> {
+    let (mut pool, mut total) = (environments[0].clone(), environments[0].precision.clone());
+    let (mut order, mut left) = (Vec::new(), Vec::from_iter(1..environments.len()));
+    while !left.is_empty() {
+        let novelty = |&next: &usize| {
+            let total = &total + &environments[next].precision;
+            Some(
+                log_determinant(&(&total * 1.001 - pool.joined(&environments[next])?.precision))?
+                    - log_determinant(&total)?,
+            )
+        };
+        let novelties = DVector::from_vec(left.iter().map(novelty).collect::<Option<_>>()?);
+        pace.spend(left.len() * work(total.nrows()) / 2).await;
+        let next = left.remove(novelties.imax());
+        (pool, total) = (pool.joined(&environments[next])?, total + &environments[next].precision);
+        order.push(next);
+    }
+    Some(order)
+}

@@ -1,0 +1,107 @@
+//! Does a weighted sum of score differences add exactly one direction to some encoder rows?
+
+use nalgebra::{DMatrix, DVector};
+
+use super::scores::Differences;
+use crate::methods::routine::Pace;
+use crate::stats::symmetric::{Spectrum, complement};
+
+/// The published cut on the singular values, which are cosines and so have no units.
+const LEAST_COSINE: f64 = 0.05;
+
+pub struct RankTest<'a> {
+    differences: &'a Differences,
+    /// Orthonormal columns that span what the known rows do not, and the differences there.
+    outside: DMatrix<f64>,
+    unexplained: Differences,
+    trace: Differences,
+    threshold: f64,
+}
+
+/// An encoder row, and the weights that gave it.
+pub struct Found {
+    pub row: DVector<f64>,
+    pub weights: Vec<i32>,
+}
+
+impl<'a> RankTest<'a> {
+    pub fn new(differences: &'a Differences, known: &DMatrix<f64>, threshold: f64) -> Self {
+        let outside = complement(known);
+        let unexplained = differences.mapped(&outside.transpose());
+        Self { differences, outside, unexplained, trace: differences.trace(), threshold }
+    }
+
+    /// The first of these weights that passes.
+    pub async fn first(&self, candidates: impl Iterator<Item = Vec<i32>>, pace: &Pace) -> Option<Found> {
+        for weights in candidates {
+            pace.spend(8 * weights.len().pow(2)).await;
+            if self.surely_fails(&weights) {
+                continue;
+            }
+            pace.spend(40 * self.outside.nrows().pow(3)).await;
+            if let Some(row) = self.new_row(&weights) {
+                return Some(Found { row, weights });
+            }
+        }
+        None
+    }
+
+    /// The weights under which one new direction stands out most from a second.
+    pub async fn nearest(&self, candidates: impl Iterator<Item = Vec<i32>>, pace: &Pace) -> Option<Found> {
+        let mut best: Option<(f64, Vec<i32>)> = None;
+        for weights in candidates {
+            let unexplained = self.unexplained.combined(&weights);
+            let purity = (
+                unexplained.norm() / unexplained.trace(),
+                unexplained.trace() / self.trace.entry(&weights, 0, 0),
+            );
+            // With one direction left all are pure, and then the largest share counts.
+            let merit = purity.0 + 1e-3 * purity.1;
+            pace.spend(unexplained.len() * weights.len().pow(2)).await;
+            if merit > best.as_ref().map_or(0.0, |best| best.0) {
+                best = Some((merit, weights));
+            }
+        }
+        let (_, weights) = best?;
+        let direction = &self.outside * Spectrum::of(&self.unexplained.combined(&weights)).vectors.column(0);
+        Some(Found { row: (self.differences.combined(&weights) * direction).try_normalize(0.0)?, weights })
+    }
+
+    fn new_row(&self, weights: &[i32]) -> Option<DVector<f64>> {
+        let spectrum = Spectrum::of(&self.differences.combined(weights));
+        let image = spectrum.vectors.columns(0, spectrum.count_above(self.threshold));
+        let overlap = image.tr_mul(&self.outside);
+        let squares = Spectrum::of(&overlap.tr_mul(&overlap));
+        let is_one = squares.count_above(LEAST_COSINE * LEAST_COSINE) == 1;
+        is_one.then(|| (image * overlap * squares.vectors.column(0)).normalize())
+    }
+
+    /// A shortcut that changes no answer. In a pass, the second eigenvalue outside the known rows is
+    /// at most this bound, and the smaller eigenvalue of any 2 × 2 block is at most the second one.
+    fn surely_fails(&self, weights: &[i32]) -> bool {
+        let size = self.outside.ncols();
+        let leak = if size == self.outside.nrows() {
+            0.0
+        } else {
+            LEAST_COSINE * LEAST_COSINE * self.trace.entry(weights, 0, 0)
+        };
+        let room = |at: usize| self.unexplained.entry(weights, at, at) - self.threshold - leak;
+        let mut above = (0..size).map(|at| (at, room(at))).filter(|&(_, room)| room > 0.0);
+        above.next().is_some_and(|(a, first)| {
+            above.any(|(b, second)| self.unexplained.entry(weights, a, b).powi(2) < first * second)
+        })
+    }
+}
+
+/// Every vector of whole numbers within ±`reach` whose first non-zero is negative, in lexicographic
+/// order. The others are their mirror images, which test alike.
+pub fn all_weights(count: usize, reach: i32) -> impl Iterator<Item = Vec<i32>> {
+    let next = move |weights: &Vec<i32>| {
+        let (mut weights, at) = (weights.clone(), weights.iter().rposition(|&weight| weight < reach)?);
+        weights[at] += 1;
+        weights[at + 1..].fill(-reach);
+        Some(weights)
+    };
+    std::iter::successors(Some(vec![-reach; count]), next)
+        .take_while(|weights| weights.iter().any(|&weight| weight != 0))
+}

@@ -1,0 +1,127 @@
+//! The default method: fit the linear model, check it, and either read it or turn to curves.
+
+use super::fit::Bench;
+use super::linear::{self, Model, Reading, Residuals, SEARCHES};
+use super::nonlinear;
+use super::solution::{Doubt, Solution, counted};
+use crate::error::{Error, Result};
+use crate::graph::{Hardness, Nodes};
+use crate::notice::{Notice, NoticeCode};
+
+/// Deviance per row that is put down to imperfect data, however many rows show it.
+const TOLERATED: f64 = 5e-4;
+
+pub async fn solve(bench: Bench, hardness: Hardness) -> Result<()> {
+    let Bench { reduced, pace, .. } = &bench;
+    let freedom = Model::freedom(reduced);
+    let by_chance = |sigmas: f64| freedom + sigmas * (2.0 * freedom).sqrt();
+
+    let mut best: Option<(Model, Residuals)> = None;
+    for (done, search) in SEARCHES.into_iter().enumerate() {
+        pace.reached(0.6 + 0.05 * done as f64);
+        let found = linear::search(reduced, search, pace).await;
+        if let Some(model) =
+            found.filter(|found| best.as_ref().is_none_or(|(best, _)| found.deviance < best.deviance))
+        {
+            let residuals = Residuals::of(&model, reduced);
+            best = Some((model, residuals));
+        }
+        if best
+            .as_ref()
+            .is_some_and(|(model, residuals)| model.deviance < by_chance(3.0) * residuals.dispersion)
+        {
+            break;
+        }
+    }
+    let (model, residuals) = best.filter(|(model, _)| model.deviance.is_finite()).ok_or(Error::NoFit)?;
+
+    let misfit = model.deviance / (by_chance(7.0) * residuals.dispersion + TOLERATED * reduced.rows());
+    let mut solution = Solution {
+        hits: model.hits.clone(),
+        misfit: Some(misfit),
+        ..Solution::new(model.total_effects(0.0) * &model.observational)
+    };
+    let account = format!(
+        "Along a last latent’s direction the precision takes only two values, which shows who intervenes on it. \
+         Peeling latents off this way and refining gives a deviance of {:.0}, where chance alone gives about {freedom:.0}.",
+        model.deviance
+    );
+    bench.show("Peel and refine", account, &solution, &[]).await;
+    pace.reached(0.8);
+
+    if residuals.is_bent && reduced.size() <= nonlinear::MOST_LATENTS {
+        solution = nonlinear::solve(&bench, solution, hardness).await;
+    } else if misfit <= 1.0 && !residuals.is_bent {
+        // Only an excess that chance cannot explain widens the errors.
+        let dispersion = (model.deviance / by_chance(3.0)).max(1.0);
+        read_graph(&bench, &mut solution, model, dispersion, hardness).await.ok_or(Error::NoFit)?;
+    }
+
+    let doubt = doubt(&solution, residuals.is_bent);
+    let account = doubt.as_ref().map_or_else(
+        || {
+            "The model fits every environment, and the targets are diverse enough to tell all latents apart."
+                .into()
+        },
+        |notice| notice.message.clone(),
+    );
+    solution.parents = solution.parents.filter(|_| doubt.is_none());
+    solution.doubt = doubt.map(|notice| Doubt { notice, shows_attempt: false });
+    bench.show("Check", account, &solution, &[]).await;
+    Ok(())
+}
+
+async fn read_graph(
+    bench: &Bench,
+    solution: &mut Solution,
+    model: Model,
+    dispersion: f64,
+    hardness: Hardness,
+) -> Option<()> {
+    let Bench { reduced, pace, .. } = bench;
+    let full = Reading::new(model, reduced, dispersion, pace).await?;
+    let ancestors = full.ancestors();
+    let mut model = full.restricted(&ancestors, reduced);
+    model.refine(reduced, pace).await;
+    let reading = Reading::new(model, reduced, dispersion, pace).await?;
+
+    let kept = if hardness == Hardness::Soft { reading.sparsest_share(pace).await } else { 0.0 };
+    let pairs = counted(ancestors.iter().map(|ancestors| ancestors.len()).sum(), "such pair");
+    solution.encoder = reading.encoder(kept);
+    solution.hits = full.clear_hits(reduced.environments.len());
+    solution.parents = Some(ancestors);
+    let account = format!(
+        "Intervening on a latent changes how it follows its ancestors’ noises, and no others. That gives {pairs}."
+    );
+    bench.show("Ancestors", account, solution, &[]).await;
+
+    if hardness == Hardness::Hard {
+        solution.parents = Some(reading.parents());
+        let account = "A hard intervention cuts a latent loose, which fixes it up to scale. \
+                       An ancestor stays a parent only if its direct effect stands clear of its standard error.";
+        bench.show("Edges", account.into(), solution, &[]).await;
+    }
+    Some(())
+}
+
+fn doubt(solution: &Solution, is_bent: bool) -> Option<Notice> {
+    let (size, rank) = (solution.encoder.nrows(), Nodes::rank(&solution.hits));
+    if is_bent && !solution.is_nonlinear {
+        return Some(NoticeCode::Misfit.says(format!(
+            "The linear model does not fit, since the mechanisms bend. Nonlinear ones are fitted for at most {} latents.",
+            nonlinear::MOST_LATENTS
+        )));
+    }
+    if solution.misfit.is_some_and(|misfit| misfit > 1.0) {
+        return Some(NoticeCode::Misfit.says(
+            "The model does not fit these data. The mixture may be nonlinear, the number of latents may be wrong, \
+             or a latent may be changed in more than one way.",
+        ));
+    }
+    (rank < size).then(|| {
+        NoticeCode::NotIdentifiable.says(format!(
+            "The targets are not diverse enough: the environment-by-target matrix has rank {rank}, and {size} latents \
+             need rank {size}. Some latents are never changed measurably, or only ever together."
+        ))
+    })
+}

@@ -1,0 +1,157 @@
+//! An unmixing with its graph and targets, and how it is put to the user.
+
+use indexmap::IndexMap;
+use nalgebra::DMatrix;
+
+use super::reduce::Reduced;
+use super::{Stage, UnmixingFindings};
+use crate::graph::{Claim, FoundEdge, Hardness, Nodes};
+use crate::methods::Findings;
+use crate::notice::Notice;
+use crate::numbers::Numbers;
+
+#[derive(Clone)]
+pub struct Solution {
+    /// A row per latent, over the reduced coordinates. Causes come first.
+    pub encoder: DMatrix<f64>,
+    /// For each latent, once they are known.
+    pub parents: Option<Vec<Nodes>>,
+    /// For each latent, the environments that intervene on it. Empty until they are known.
+    pub hits: Vec<Nodes>,
+    pub is_nonlinear: bool,
+    pub misfit: Option<f64>,
+    /// Why the graph is not to be trusted.
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Clone)]
+pub struct Doubt {
+    pub notice: Notice,
+    /// Whether the report still gives the graph, as an attempt.
+    pub shows_attempt: bool,
+}
+
+impl Solution {
+    pub fn new(encoder: DMatrix<f64>) -> Self {
+        Self { encoder, parents: None, hits: Vec::new(), is_nonlinear: false, misfit: None, doubt: None }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        (0..self.encoder.nrows()).map(latent_name).collect()
+    }
+
+    /// The encoder with the free scales and signs settled: each latent has variance 1 when nothing
+    /// is intervened on, and rises with the variable that it follows most closely.
+    pub fn normalised(&self, reduced: &Reduced) -> DMatrix<f64> {
+        let mut encoder = self.encoder.clone();
+        let shared = &encoder * &reduced.environments[0].signal;
+        let on_variables = reduced.standard_loadings() * shared.transpose();
+        for (latent, mut row) in encoder.row_iter_mut().enumerate() {
+            let on_variables = on_variables.column(latent);
+            row *= on_variables[on_variables.iamax()].signum() / row.dot(&shared.row(latent)).sqrt();
+        }
+        encoder
+    }
+
+    /// The inverse of the normalised encoder, once all latents are found.
+    pub fn decoder(&self, reduced: &Reduced) -> Option<DMatrix<f64>> {
+        Some(self.normalised(reduced)).filter(DMatrix::is_square)?.try_inverse()
+    }
+
+    pub fn stage(&self, title: &str, account: String, reduced: &Reduced, hardness: Hardness) -> Stage {
+        let (names, encoder) = (self.names(), self.normalised(reduced));
+        let (claim, edges) = self.graph(&names, hardness);
+        Stage {
+            title: title.into(),
+            account,
+            unmixing: Numbers::rows_of(&(encoder * &reduced.projection)),
+            mixing: self
+                .decoder(reduced)
+                .map_or(Vec::new(), |decoder| Numbers::rows_of(&(&reduced.loadings * decoder).transpose())),
+            targets: self.targets(&names, &reduced.labels),
+            weights: Vec::new(),
+            latents: names,
+            edges,
+            claim,
+        }
+    }
+
+    fn graph(&self, names: &[String], hardness: Hardness) -> (Claim, Vec<FoundEdge>) {
+        let Some(parents) = &self.parents else { return (Claim::Undecided, Vec::new()) };
+        let (claim, causes) = match hardness {
+            Hardness::Hard => (Claim::Dag, parents.clone()),
+            Hardness::Soft => (Claim::TransitiveClosure, Nodes::closure(parents)),
+        };
+        (claim, FoundEdge::from_parents(names, &causes))
+    }
+
+    fn targets(&self, names: &[String], labels: &[String]) -> IndexMap<String, Vec<String>> {
+        let hit_in = |environment: usize| {
+            names
+                .iter()
+                .zip(&self.hits)
+                .filter(|(_, hits)| hits.has(environment))
+                .map(|(name, _)| name.clone())
+                .collect()
+        };
+        let known = labels.iter().enumerate().filter(|_| !self.hits.is_empty());
+        known.map(|(environment, label)| (label.clone(), hit_in(environment))).collect()
+    }
+
+    pub fn findings(&self, reduced: &Reduced, hardness: Hardness, base: Findings) -> Findings {
+        let Stage { latents: names, mixing, mut edges, mut claim, targets, .. } =
+            self.stage("", String::new(), reduced, hardness);
+        let mut findings = base;
+        findings.verdict = self.verdict(edges.len(), hardness);
+        if let Some(Doubt { notice, shows_attempt }) = &self.doubt {
+            findings.notices.push(notice.clone());
+            if !shows_attempt {
+                (claim, edges) = (Claim::Undecided, Vec::new());
+            }
+        }
+        let by_name = |values: Vec<Numbers>| Some(names.iter().cloned().zip(values).collect());
+        Findings {
+            latents: by_name(reduced.latents(&self.normalised(reduced))),
+            mixing: by_name(mixing),
+            edges: Some(edges),
+            claim: Some(claim),
+            targets: Some(targets),
+            unmixing: Some(UnmixingFindings {
+                sensor_noise: reduced.noise_share,
+                nonlinear: self.is_nonlinear,
+                target_rank: Nodes::rank(&self.hits) as u32,
+                misfit: self.misfit,
+            }),
+            ..findings
+        }
+    }
+
+    fn verdict(&self, edges: usize, hardness: Hardness) -> String {
+        let latents = counted(self.encoder.nrows(), "latent");
+        let latents =
+            if self.is_nonlinear { format!("{latents} with nonlinear mechanisms") } else { latents };
+        match (&self.doubt, &self.parents, hardness) {
+            (Some(Doubt { shows_attempt: true, .. }), ..) => {
+                format!("The search failed, so this is only its best attempt at {latents}.")
+            }
+            (Some(_), ..) => format!("Undecided: these data give no graph of {latents} that can be trusted."),
+            (None, None, _) => "No graph is found yet.".into(),
+            (None, Some(_), Hardness::Hard) => {
+                format!("Found {latents}, each up to scale, and their graph of {}.", counted(edges, "edge"))
+            }
+            (None, Some(_), Hardness::Soft) => format!(
+                "Found {latents}, each up to mixing with its ancestors, and {} of ancestor and descendant. \
+                 Soft interventions do not say which causes are direct.",
+                counted(edges, "pair")
+            ),
+        }
+    }
+}
+
+pub fn latent_name(position: usize) -> String {
+    format!("u{}", position + 1)
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

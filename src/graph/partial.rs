@@ -176,9 +176,10 @@ impl PartialGraph {
 
     fn write(&mut self, other: usize, end: usize, mark: Option<Mark>) {
         for (sets, member) in [(&mut self.near[end], other), (&mut self.far[other], end)] {
-            *sets = sets.map(|set| set.without(member));
-            if let Some(mark) = mark {
-                sets[mark as usize] = sets[mark as usize].with(member);
+            let member = Nodes::one(member);
+            for (at, set) in sets.iter_mut().enumerate() {
+                *set =
+                    if mark.is_some_and(|mark| mark as usize == at) { *set | member } else { *set - member };
             }
         }
     }

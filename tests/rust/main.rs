@@ -2,9 +2,11 @@
 
 mod backends;
 mod cauca;
+mod classical;
 mod cli;
 mod equations;
 mod flows;
+mod graphs;
 mod latent_flows;
 mod links;
 mod pairs;

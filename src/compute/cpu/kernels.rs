@@ -31,6 +31,7 @@ pub fn zip(result: &mut [Lane], a: &[Lane], b: &[Lane], op: impl Fn(f32x4, f32x4
 }
 
 /// tanh a = 1 − 2/(e²ᵃ + 1). Past ±10 it is ±1 in single precision.
+#[inline]
 pub fn tanh(a: f32x4) -> f32x4 {
     let bounded = a.fast_max(f32x4::splat(-10.0)).fast_min(f32x4::splat(10.0));
     f32x4::ONE - 2.0 / ((bounded + bounded).exp() + 1.0)

@@ -6,15 +6,9 @@ use crate::graph::{Mark, Nodes, PartialGraph};
 
 pub async fn fci(problem: Problem, alpha: Option<f64>) {
     let mut skeleton = Skeleton::new(&problem, alpha);
-    skeleton.thin(&neighbours, &|_, _, _| true).await;
-
-    // With hidden causes, what separates two nodes may lie beyond the neighbours of both.
-    let reach = PossibleSeparators::new(&skeleton);
-    let is_new = |a: usize, b: usize, given: Nodes| {
-        [a, b].iter().all(|&end| !given.is_within(reach.graph.adjacent(end)))
-            && reach.within(a, given) == given
-    };
-    skeleton.thin(&|_, a, b| reach.of(a, b), &is_new).await;
+    if skeleton.thin(&neighbours, &|_, _, _| true).await {
+        look_further(&mut skeleton).await;
+    }
 
     let (mut graph, one_way) = skeleton.with_required();
     for (from, to) in one_way {
@@ -26,6 +20,17 @@ pub async fn fci(problem: Problem, alpha: Option<f64>) {
 
     graph.complete_ancestral(&|a, middle, c| skeleton.is_collider(a, middle, c));
     problem.show(&graph, "Marking the ends that follow.".into());
+}
+
+/// With hidden causes, what separates two nodes may lie beyond the neighbours of both.
+async fn look_further(skeleton: &mut Skeleton<'_>) {
+    let reach = PossibleSeparators::new(skeleton);
+    let is_new = |a: usize, b: usize, given: Nodes| {
+        !given.is_within(reach.graph.adjacent(a)) && !given.is_within(reach.graph.adjacent(b))
+    };
+    let pool =
+        |_: &PartialGraph, a, b| Some(reach.of(a, b)).filter(|&pool| is_new(a, b, pool)).unwrap_or_default();
+    skeleton.thin(&pool, &|a, b, given| is_new(a, b, given) && reach.within(a, given) == given).await;
 }
 
 fn mark_colliders(skeleton: &Skeleton, graph: &mut PartialGraph) {

@@ -60,20 +60,22 @@ pub async fn ges(problem: Problem, penalty: Option<f64>) {
 
     let (mut spent, mut idle_phases) = (0.0, 0);
     for phase in [Phase::Insert, Phase::Delete, Phase::Turn].into_iter().cycle() {
-        while search.improve(phase, &mut spent).await {
+        // A search that is cut short still gets to remove edges.
+        let budget = if phase == Phase::Delete { 2.0 * BUDGET } else { BUDGET };
+        while spent < budget && search.improve(phase, &mut spent).await {
             idle_phases = 0;
             search.show(phase);
             pace.reached(search.scores.len() as f64 / (search.scores.len() + search.class.size()) as f64);
             pace.pause().await;
-            if spent > BUDGET {
-                let message = "The graph is too dense to finish the search, so a better one may exist.";
-                return board.notify(NoticeCode::StoppedEarly.says(message));
-            }
         }
         idle_phases += 1;
         if idle_phases == 3 {
-            return;
+            break;
         }
+    }
+    if spent >= BUDGET {
+        let message = "The graph is too dense to finish the search, so a better one may exist.";
+        board.notify(NoticeCode::StoppedEarly.says(message));
     }
 }
 

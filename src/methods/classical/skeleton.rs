@@ -5,10 +5,11 @@ use super::problem::{BUDGET, Problem};
 use crate::graph::{Nodes, PartialGraph};
 use crate::methods::discovery::Removal;
 use crate::notice::NoticeCode;
+use crate::stats::order;
 
 const SHOWN_REMOVALS: usize = 50;
 /// How many times a round pauses, at most, to show the edges that it has removed.
-const SHOWINGS: usize = 8;
+const SHOWINGS: usize = 4;
 
 /// For an edge `a — b`, the nodes that may be given, as seen from `a`.
 pub type Pool<'a> = &'a dyn Fn(&PartialGraph, usize, usize) -> Nodes;
@@ -43,8 +44,8 @@ impl<'a> Skeleton<'a> {
 
     /// Tests each edge given ever larger subsets of its pools. These stay fixed during a round, and the
     /// set with the largest p-value counts, so the order of the tests changes nothing (Colombo and
-    /// Maathuis, 2014).
-    pub async fn thin(&mut self, pool: Pool<'_>, is_worthwhile: Filter<'_>) {
+    /// Maathuis, 2014). Says whether it got through all the sets.
+    pub async fn thin(&mut self, pool: Pool<'_>, is_worthwhile: Filter<'_>) -> bool {
         let (problem, known, mut work) = (self.problem, &self.problem.constraints, 0.0);
         for size in 0.. {
             let open = self
@@ -57,12 +58,13 @@ impl<'a> Skeleton<'a> {
             let tests: f64 = edges.iter().flat_map(|edge| edge.2).map(|pool| pool.count_subsets(size)).sum();
             work += tests * Gaussian::work(size) as f64;
             if tests == 0.0 {
-                return;
+                break;
             }
             if work > BUDGET {
-                return problem.board.notify(NoticeCode::StoppedEarly.says(format!(
+                problem.board.notify(NoticeCode::StoppedEarly.says(format!(
                     "The graph is too dense to try every set of {size} or more variables, so some edges may be extra."
                 )));
+                return false;
             }
             let stage = format!(
                 "Testing for independence given {size} other variable{}.",
@@ -81,6 +83,7 @@ impl<'a> Skeleton<'a> {
             }
             problem.show(&self.graph, stage);
         }
+        true
     }
 
     /// Says whether it removed the edge.
@@ -94,15 +97,17 @@ impl<'a> Skeleton<'a> {
     ) -> bool {
         let Problem { gaussian, pace, board, data, .. } = self.problem;
         let is_first = |given: Nodes| given.is_within(pools[0]) && is_worthwhile(a, b, given);
-        let first = pools[0].subsets(size).filter(|&given| is_first(given));
-        let second = pools[1].subsets(size).filter(|&given| !is_first(given) && is_worthwhile(b, a, given));
         let mut weakest = (f64::INFINITY, None);
-        for given in first.chain(second) {
-            let square = gaussian.squared_partial(a, b, given);
-            if square < weakest.0 {
-                weakest = (square, Some(given));
+        for (side, pool) in pools.into_iter().enumerate() {
+            for given in pool.subsets(size) {
+                pace.spend(Gaussian::work(size)).await;
+                let is_due =
+                    if side == 0 { is_first(given) } else { !is_first(given) && is_worthwhile(b, a, given) };
+                let square = if is_due { gaussian.squared_partial(a, b, given) } else { f64::INFINITY };
+                if square < weakest.0 {
+                    weakest = (square, Some(given));
+                }
             }
-            pace.spend(Gaussian::work(size)).await;
         }
         let tested = weakest.1.map(|given| (given, gaussian.p(a, b, given)));
         let Some((given, p)) = tested.filter(|&(_, p)| p > self.alpha) else { return false };
@@ -142,7 +147,7 @@ impl<'a> Skeleton<'a> {
             }
         }
         let collider = |(a, middle, c)| Collider { ends: [a, c], middle };
-        crate::stats::order(&doubts).into_iter().map(|at| collider(colliders[at])).collect()
+        order(&doubts).into_iter().map(|at| collider(colliders[at])).collect()
     }
 
     /// The skeleton with the required edges directed, and the edges that may point only one way.

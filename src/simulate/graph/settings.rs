@@ -43,7 +43,7 @@ pub struct CausalGraph {
     /// From 2 to 100 names, or a count for x1, x2, … Default: those that `edges` names, or else 6.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<CountOrList<String>>,
-    /// At most 500 edges, or how many to draw along a random order. Default: three for every two nodes.
+    /// At most 500 edges, or how many to draw along a random order. Default: as many as nodes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edges: Option<CountOrList<Edge>>,
     /// The nodes that get no column, or how many to pick, common causes first. Default 0.
@@ -162,7 +162,7 @@ impl CausalGraph {
 
     fn edges(&self) -> CountOrList<Edge> {
         let nodes = self.nodes().count();
-        self.edges.clone().unwrap_or(Count((nodes + nodes / 2).min(most_edges(nodes))))
+        self.edges.clone().unwrap_or(Count(nodes.min(most_edges(nodes))))
     }
 }
 

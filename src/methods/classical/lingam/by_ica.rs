@@ -15,11 +15,13 @@ pub async fn by_ica(problem: Problem, iterations: u32, seed: u32) {
     let unmixing = ica.unmixing();
     let costs = unmixing.iter().map(|weight| (weight.abs() + f64::EPSILON).recip()).collect();
     let (_, noises) = lsap::solve(size, size, &costs, false).expect("finite costs have an assignment");
-    let effect = |from: usize, to: usize| unmixing[(noises[to], from)] / unmixing[(noises[to], to)];
+    // An entry's error is in proportion to the length of its column.
+    let lengths: Vec<f64> = unmixing.column_iter().map(|column| column.norm()).collect();
+    let effect = |from: usize, to: usize| unmixing[(noises[to], from)].abs() / lengths[from];
 
     let (mut model, mut left) = (Model::new(&problem), Nodes::below(size));
     while !left.is_empty() {
-        let inflow = |to| left.without(to).iter().map(|from| effect(from, to) * effect(from, to)).sum();
+        let inflow = |to| left.without(to).iter().map(|from| effect(from, to)).fold(0.0, f64::max);
         let first = cheapest(eligible(&problem, left), inflow);
         left = left.without(first);
         model.append(first).await;

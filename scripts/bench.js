@@ -1,4 +1,4 @@
-// The benchmarks behind the figures in docs/. Name some of steps, page, fits, pairs and components to run only those.
+// The benchmarks behind the figures in docs/. Name some of steps, page, fits, pairs, classical and components to run only those.
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -53,4 +53,9 @@ if (wanted("pairs")) {
   const { compareStacks, scorePairs } = await import("../bench/pairs.js");
   console.table(await scorePairs());
   console.table(await compareStacks());
+}
+if (wanted("classical")) {
+  const { scoreMethods, timeMethods } = await import("../bench/classical.js");
+  console.table(await scoreMethods());
+  console.table(await timeMethods());
 }

@@ -80,7 +80,7 @@ proptest! {
     #[test]
     fn ges_finds_the_true_class_given_enough_evidence(arrows in arrows(6, 6)) {
         let graph = dag(6, &arrows).unwrap();
-        let report = fit(0, oracle_table(&graph, 6), json!({ "name": "ges", "penalty": 0.1 }));
+        let report = fit(0, oracle_table(&graph, 6), json!({ "name": "ges", "penalty": 0.001 }));
         let class = PartialGraph::of_dag(&graph).equivalence_class(None);
         prop_assert_eq!(spelt(edges(&report)), spelt(&class.edges(&names(6), Claim::EquivalenceClass)));
     }

@@ -47,7 +47,7 @@ tests_independence!(FciOptions, "fci", Claim::AncestralGraph, fci::fci);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
 #[serde(default, deny_unknown_fields)]
 pub struct GesOptions {
-    /// An edge's cost as a multiple of plain BIC's, from 0.1 to 100. The default, null, is an
+    /// An edge's cost as a multiple of plain BIC's, from 0.001 to 100. The default, null, is an
     /// extended BIC, which grows with the number of columns.
     #[tsify(type = "number | null")]
     pub penalty: Option<f64>,
@@ -56,7 +56,7 @@ pub struct GesOptions {
 
 impl Estimator for GesOptions {
     fn validate(&self) -> Result<()> {
-        self.penalty.map_or(Ok(()), |penalty| check_range("penalty", penalty, 0.1..=100.0))
+        self.penalty.map_or(Ok(()), |penalty| check_range("penalty", penalty, 0.001..=100.0))
     }
 
     fn start(&self, data: &Dataset, _seed: u32) -> Result<Box<dyn Fit>> {

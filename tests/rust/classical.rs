@@ -205,7 +205,7 @@ fn fastica_unmixes_or_says_that_it_could_not() {
             .values()
             .zip(&latents)
             .map(|(mixing, latent)| mixing[at] * latent[7]);
-        assert!((parts.sum::<f64>() + mean(column) - column[7]).abs() < 1e-6);
+        assert!((parts.sum::<f64>() + mean(column) - column[7]).abs() < 1e-3);
     }
 
     let hurried = fit(0, table(&names(4), &columns), json!({ "name": "fastica", "iterations": 1 }));

@@ -6,6 +6,8 @@ use wide::f32x4;
 
 use crate::compute::sum;
 
+/// A Gaussian sample gathers this many nats of evidence against being one about once in 200.
+pub const LEAST_EVIDENCE: f64 = 5.3;
 /// Few enough for a product of factors up to 2 to stay within single precision.
 const BLOCK: usize = 64;
 
@@ -52,7 +54,6 @@ impl Packed {
     /// Whether Gaussian data could look like this, were it the least Gaussian of e^`log_tries` samples.
     /// For one Gaussian sample, the count times the negentropy is about exponential with mean 1.
     pub fn looks_gaussian(&self, log_tries: f64) -> bool {
-        const LOG_ODDS: f64 = 5.3;
-        self.count as f64 * self.negentropy() < LOG_ODDS + log_tries
+        self.count as f64 * self.negentropy() < LEAST_EVIDENCE + log_tries
     }
 }

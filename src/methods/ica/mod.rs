@@ -53,12 +53,12 @@ impl Estimator for FastIcaOptions {
         let (mut ica, notice) = FixedPoint::new(&data, seed);
         data.notices.extend(notice);
         let view = GraphView::new(&data.names, Claim::Undecided);
-        let state = Rc::new(RefCell::new(State { unmixing: ica.unmixing(), has_converged: false, view }));
+        let state = Rc::new(RefCell::new(State { unmixing: ica.unmixing(), doubt: ica.doubt(), view }));
         let (shared, iterations) = (state.clone(), self.iterations);
         let routine = Routine::new(|pace| async move {
             let show = |ica: &FixedPoint| {
                 let state = &mut *shared.borrow_mut();
-                (state.unmixing, state.has_converged) = (ica.unmixing(), ica.has_converged());
+                (state.unmixing, state.doubt) = (ica.unmixing(), ica.doubt());
                 ica.describe(&mut state.view);
             };
             ica.converge(iterations, &pace, &show).await;
@@ -75,7 +75,7 @@ pub(super) fn check_iterations(iterations: u32) -> Result<()> {
 impl FixedPoint {
     /// Shows itself and pauses after each iteration.
     pub async fn converge(&mut self, iterations: u32, pace: &Pace, show: &dyn Fn(&Self)) {
-        while !self.has_converged() && self.turns.len() < iterations as usize {
+        while !self.has_converged && self.turns.len() < iterations as usize {
             self.iterate(pace).await;
             show(self);
             pace.reached(self.turns.len() as f64 / f64::from(iterations));
@@ -83,18 +83,25 @@ impl FixedPoint {
         }
     }
 
+    /// A reason not to trust the sources.
+    pub fn doubt(&self) -> Option<Notice> {
+        let message = match self.gaussian_sources {
+            _ if !self.has_converged => {
+                "FastICA did not converge, so its sources mean little. That is usual with \
+                Gaussian sources, too few rows, or a mixing that is not linear."
+                    .into()
+            }
+            0 | 1 => return None,
+            many => format!("{many} of the sources look Gaussian, so any rotation of those fits as well."),
+        };
+        Some(NoticeCode::Misfit.says(message))
+    }
+
     pub fn describe(&self, view: &mut GraphView) {
         view.stage = format!("Rotating towards independent sources: iteration {}.", self.turns.len());
         let values = self.turns.iter().map(|turn| turn.max(f64::EPSILON)).collect();
         view.traces = vec![Trace { label: "Largest turn of a source".into(), values, logarithmic: true }];
     }
-}
-
-pub(super) fn not_converged() -> Notice {
-    NoticeCode::Misfit.says(
-        "FastICA did not converge, so its sources mean little. That is usual with Gaussian sources, \
-         too few rows, or a mixing that is not linear.",
-    )
 }
 
 struct FastIca {
@@ -105,7 +112,7 @@ struct FastIca {
 
 struct State {
     unmixing: DMatrix<f64>,
-    has_converged: bool,
+    doubt: Option<Notice>,
     view: GraphView,
 }
 
@@ -132,31 +139,25 @@ impl Fit for FastIca {
         let sources = order(&loadings.column_iter().map(|column| -column.norm_squared()).collect::<Vec<_>>());
         let sign = |source: usize| loadings[(loadings.column(source).iamax(), source)].signum();
         let unmixing = Array2::from_shape_fn((size, size), |(at, column)| {
-            sign(sources[at]) * state.unmixing[(sources[at], column)]
+            (sign(sources[at]) * state.unmixing[(sources[at], column)]) as f32
         });
-        let latents: Vec<_> =
-            unmixing.dot(&data.values).rows().into_iter().map(|row| Numbers(row.to_vec())).collect();
+        let latents: Vec<_> = unmixing
+            .dot(&data.values.mapv(|value| value as f32))
+            .rows()
+            .into_iter()
+            .map(|row| Numbers(row.mapv(f64::from).into_raw_vec_and_offset().0))
+            .collect();
         let mixing = sources.iter().map(|&source| {
             let entry =
                 |column: usize| sign(source) * loadings[(column, source)] * data.scales[column].spread;
             (0..size).map(entry).collect()
         });
 
-        // Each source is the least Gaussian direction that a search over `size` dimensions found.
-        let looks_gaussian =
-            |latent: &&Numbers| Packed::new(latent.iter().copied()).looks_gaussian(size as f64);
-        let doubt = match latents.iter().filter(looks_gaussian).count() {
-            _ if !state.has_converged => Some(not_converged()),
-            0 | 1 => None,
-            many => Some(NoticeCode::Misfit.says(format!(
-                "{many} of the {size} sources look Gaussian, so any rotation of those fits as well."
-            ))),
-        };
-        let mut findings = data.findings(match &doubt {
+        let mut findings = data.findings(match &state.doubt {
             Some(doubt) => format!("Undecided. {}", doubt.message),
             None => format!("{size} sources, as independent as a linear unmixing makes them. Their order, signs and scales are conventions."),
         });
-        findings.notices.extend(doubt);
+        findings.notices.extend(state.doubt.clone());
         let names = || (1..).map(|number: u32| format!("s{number}"));
         findings.mixing = Some(names().zip(mixing).collect());
         findings.latents = Some(names().zip(latents).collect());

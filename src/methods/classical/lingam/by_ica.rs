@@ -3,7 +3,7 @@
 use super::edges::Model;
 use super::{Problem, cheapest, eligible};
 use crate::graph::Nodes;
-use crate::methods::ica::{FixedPoint, not_converged};
+use crate::methods::ica::FixedPoint;
 
 pub async fn by_ica(problem: Problem, iterations: u32, seed: u32) {
     let (size, board) = (problem.data.size(), &problem.board);
@@ -26,5 +26,5 @@ pub async fn by_ica(problem: Problem, iterations: u32, seed: u32) {
         left = left.without(first);
         model.append(first).await;
     }
-    model.conclude((!ica.has_converged()).then(not_converged)).await;
+    model.conclude(ica.doubt().filter(|_| !ica.has_converged)).await;
 }

@@ -15,14 +15,14 @@ const LIMITS = { pc: 100, sgs: 16, fci: 60, ges: 100, "direct-lingam": 100, "ica
 async function trials(name, settings, seeds) {
   const all = [];
   for (let seed = FIRST_SEED; seed < FIRST_SEED + seeds; seed++) {
-    const start = performance.now();
+    const start = process.cpuUsage();
     const report = await run({ version: 1, seed, data: { kind: "graph", ...settings }, method: { name } });
-    all.push({ report, milliseconds: performance.now() - start });
+    all.push({ report, milliseconds: process.cpuUsage(start).user / 1000 });
   }
   return all;
 }
 
-/** Mean SHD over 50 seeds, on 10 nodes, 15 edges and 2,000 rows. In brackets, how often it is undecided. */
+/** Mean SHD / the empty graph's (times undecided), over 50 seeds of 10 nodes, 15 edges and 2,000 rows. */
 export async function scoreMethods() {
   /** @type {Record<string, Omit<Graph, "kind">>} */
   const worlds = {
@@ -50,7 +50,7 @@ export async function scoreMethods() {
   return rows;
 }
 
-/** Median milliseconds of five runs on 2,000 rows, generating them included. */
+/** Median milliseconds of CPU time in five runs on 2,000 rows, generating them included. */
 export async function timeMethods() {
   const rows = [];
   for (const name of METHODS) {

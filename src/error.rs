@@ -135,6 +135,31 @@ pub enum Error {
     )]
     SearchTooLong { interventions: usize, limit: usize, duration: String },
 
+    #[error(
+        "{sources} sources are too many to tell apart in {columns} columns. Ask for at most {limit}, or leave the number out to have it suggested."
+    )]
+    TooManySources { sources: usize, columns: usize, limit: usize },
+
+    #[error(
+        "{sources} sources cannot fill {columns} independent columns. Ask for at least {columns}, or select fewer columns."
+    )]
+    TooFewSources { sources: usize, columns: usize },
+
+    #[error(
+        "The series is not stable: from row to row, part of it is multiplied by {radius:.3}, so it drifts or grows. Take differences, or remove the trend."
+    )]
+    UnstableSeries { radius: f64 },
+
+    #[error(
+        "Part of the series follows exactly from the row before, so it has no shocks to learn from. Leave out any counter or lagged copy of a column."
+    )]
+    PredictableSeries,
+
+    #[error(
+        "This method needs at least {needed} pairs of adjacent rows, and gaps in the series leave {pairs}."
+    )]
+    BrokenSeries { pairs: usize, needed: usize },
+
     #[error("The question cannot be answered: {0}.")]
     InvalidQuery(String),
 

@@ -27,6 +27,8 @@ pub enum Purpose {
     LatentTargets = 31,
     SensorNoise = 32,
     Scores = 33,
+    Frequencies = 40,
+    SourceStarts = 41,
     Jolts = 60,
     Structure = 50,
     Equations = 70,

@@ -7,6 +7,7 @@ use tsify::Tsify;
 
 use crate::error::{Error, Result, check_range};
 use crate::notice::Notice;
+use crate::simulate::sources::{CommonCause, MeasurementError, Overcomplete, Subsampled};
 use crate::simulate::{
     AnswerKey, CausalGraph, CausalPair, Equations, Moons, MultiNode, World, WorldTruth, plane,
 };
@@ -35,6 +36,14 @@ tagged_enum! {
         "world" => World(World),
         /// Causal latents under interventions on several at once, seen through a linear mixture.
         "multi-node" => MultiNode(MultiNode),
+        /// Independent sources, mixed into fewer columns.
+        "overcomplete" => Overcomplete(Overcomplete),
+        /// A linear graph read by noisy sensors.
+        "measurement-error" => MeasurementError(MeasurementError),
+        /// Every k-th state of a linear series.
+        "subsampled" => Subsampled(Subsampled),
+        /// A cause and its effect, with a hidden cause of both.
+        "common-cause" => CommonCause(CommonCause),
         /// Observed variables that follow a drawn or random graph.
         "graph" => Graph(CausalGraph),
     }
@@ -124,6 +133,10 @@ impl Data {
             Self::Pair(pair) => pair.validate(),
             Self::World(world) => world.validate(),
             Self::MultiNode(world) => world.validate(),
+            Self::Overcomplete(settings) => settings.validate(),
+            Self::MeasurementError(settings) => settings.validate(),
+            Self::Subsampled(settings) => settings.validate(),
+            Self::CommonCause(settings) => settings.validate(),
             Self::Graph(graph) => graph.validate(),
         }
     }
@@ -131,6 +144,7 @@ impl Data {
     pub(super) fn load(self, seed: u32) -> Result<Loaded> {
         let generated = |(dataset, truth): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Pair(truth)));
         let with_graph = |(dataset, key): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Graph(key)));
+        let with_sources = |(dataset, key): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Sources(key)));
         let selected = |(dataset, notices): (Dataset, _)| Loaded { notices, ..Loaded::new(dataset, None) };
         Ok(match self {
             Self::Table(TableData { columns, select, environment }) => {
@@ -142,6 +156,10 @@ impl Data {
             Self::Drawn(drawn) => Loaded::new(plane(drawn.points), None),
             Self::Moons(moons) => generated(moons.generate(seed)),
             Self::Pair(pair) => generated(pair.generate(seed)),
+            Self::Overcomplete(settings) => with_sources(settings.generate(seed)),
+            Self::MeasurementError(settings) => with_sources(settings.generate(seed)),
+            Self::Subsampled(settings) => with_sources(settings.generate(seed)),
+            Self::CommonCause(settings) => with_sources(settings.generate(seed)),
             Self::Graph(graph) => with_graph(graph.generate(seed)?),
             Self::Equations(equations) => with_graph(equations.generate(seed)?),
             Self::MultiNode(world) => {

@@ -17,7 +17,7 @@ pub use link::{Link, LinkOptions};
 pub use presets::{Preset, presets};
 pub use report::{Outcome, Report, Score};
 pub use run::Run;
-pub use scoring::{MatchedLatents, TrueGraph, TrueLatents, UnmixingScore};
+pub use scoring::{MatchedLatents, SourcesScore, TrueGraph, TrueLatents, TrueSources, UnmixingScore};
 pub use snapshot::{
     Assessment, MeasuredDependence, MechanismBand, MechanismCurve, Recovery, RecoveryScore, Snapshot,
 };

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{RecoveryScore, UnmixingScore};
+use super::{RecoveryScore, SourcesScore, UnmixingScore};
 use crate::compute::Placement;
 use crate::graph::GraphScore;
 use crate::methods::{Answer, Findings, Method};
@@ -62,6 +62,10 @@ pub struct Score {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub unmixing: Option<UnmixingScore>,
+    /// Present for a generated mixture of sources.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub sources: Option<SourcesScore>,
     pub outcome: Outcome,
     /// All that, in a sentence or two.
     pub summary: String,
@@ -81,7 +85,7 @@ pub enum Outcome {
 impl Score {
     /// A score with no details yet.
     pub(super) fn new(outcome: Outcome, summary: String) -> Self {
-        Self { truth: None, recovery: None, graph: None, unmixing: None, outcome, summary }
+        Self { truth: None, recovery: None, graph: None, unmixing: None, sources: None, outcome, summary }
     }
 
     pub(super) fn of_latents(recovery: RecoveryScore, theory: &Theory) -> Self {

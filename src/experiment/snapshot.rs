@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{TrueGraph, TrueLatents};
+use super::{TrueGraph, TrueLatents, TrueSources};
 use crate::methods::View;
 use crate::numbers::Numbers;
 use crate::theory::Theory;
@@ -32,6 +32,10 @@ pub struct Assessment {
     #[serde(rename = "trueLatents", skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub true_latents: Option<TrueLatents>,
+    /// Present if a method of sources runs on a generated mixture.
+    #[serde(rename = "trueSources", skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub true_sources: Option<TrueSources>,
     /// Present if a graph method runs on data with a known graph.
     #[serde(rename = "trueGraph", skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]

@@ -1,5 +1,6 @@
 //! The graphs that methods report, and what each kind of graph claims.
 
+use nalgebra::DMatrix;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
@@ -28,6 +29,13 @@ impl FoundEdge {
             parents[to].iter().map(move |from| Self::new(&names[from], &names[to], EdgeKind::Directed))
         };
         (0..parents.len()).flat_map(into).collect()
+    }
+
+    /// The entries of `[to][from]` that are not 0.
+    pub fn of_matrix(names: &[String], weights: &DMatrix<f64>) -> Vec<Self> {
+        let pairs = (0..weights.ncols()).flat_map(|from| (0..weights.nrows()).map(move |to| (to, from)));
+        let edge = |(to, from): (usize, usize)| Self::weighted(&names[from], &names[to], weights[(to, from)]);
+        pairs.filter(|&at| weights[at] != 0.0).map(edge).collect()
     }
 
     pub fn weighted(from: &str, to: &str, weight: f64) -> Self {

@@ -10,6 +10,7 @@ use tsify::Tsify;
 
 use super::cauca::{ComponentsFindings, ComponentsView, LatentModel};
 use super::discovery::{Flow, GraphView};
+use super::lfoica::{SourcesFindings, SourcesView};
 use super::pair::{Direction, PairEvidence, PairView};
 use super::umni::{Combination, InterventionsView, UnmixingFindings};
 use super::{Answer, Query};
@@ -116,6 +117,7 @@ pub enum View {
     Pair(PairView),
     Components(ComponentsView),
     Interventions(InterventionsView),
+    Sources(Box<SourcesView>),
     Graph(GraphView),
 }
 
@@ -162,6 +164,9 @@ pub struct Findings {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub unmixing: Option<UnmixingFindings>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub sources: Option<SourcesFindings>,
     /// Dropped rows and columns, misfit, and anything else to know before trusting the result.
     pub notices: Vec<Notice>,
 }

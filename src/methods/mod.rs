@@ -6,6 +6,7 @@ pub mod classical;
 pub mod discovery;
 mod fit;
 pub mod ica;
+pub mod lfoica;
 mod losses;
 pub mod pair;
 mod query;
@@ -74,6 +75,14 @@ methods! {
     "umni" => Umni(umni::UmniOptions),
     /// The same by the published search over sums of score differences.
     "umni-paper" => UmniPaper(umni::UmniPaperOptions),
+    /// Overcomplete ICA: more sources than columns, by matching characteristic functions.
+    "lfoica" => Lfoica(lfoica::LfoicaOptions),
+    /// The same as published, with a network for each source. It also serves the next two tasks.
+    "lfoica-mlp" => LfoicaMlp(lfoica::LfoicaMlpOptions),
+    /// The linear causal graph behind noisy sensors.
+    "lfoica-measurement-error" => LfoicaMeasurementError(lfoica::MeasurementErrorOptions),
+    /// The transition of a linear series of which only every k-th state is seen.
+    "lfoica-subsampled" => LfoicaSubsampled(lfoica::SubsampledOptions),
     /// The order-independent PC algorithm: tests for independence given subsets of the neighbours.
     "pc" => Pc(classical::PcOptions),
     /// The same, given every subset of the variables.

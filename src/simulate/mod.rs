@@ -5,6 +5,7 @@ mod graph;
 mod moons;
 mod multi_node;
 mod pair;
+pub mod sources;
 pub mod world;
 
 pub use equations::Equations;
@@ -27,6 +28,7 @@ pub enum AnswerKey {
     Pair(Truth),
     Interventions(std::rc::Rc<MultiNodeKey>),
     Graph(GraphKey),
+    Sources(sources::SourcesKey),
 }
 
 /// How a generated pair came about. Methods never see it.

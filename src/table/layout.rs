@@ -17,6 +17,8 @@ const DELIMITERS: [u8; 5] = *b"\t;|, ";
 pub struct Rows<'a> {
     reader: csv::Reader<&'a [u8]>,
     delimiter: u8,
+    /// How many rows of empty cells it has passed over.
+    pub empty_rows: usize,
 }
 
 impl<'a> Rows<'a> {
@@ -24,7 +26,7 @@ impl<'a> Rows<'a> {
         let mut builder = csv::ReaderBuilder::new();
         let reader =
             builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-        Self { reader, delimiter }
+        Self { reader, delimiter, empty_rows: 0 }
     }
 
     /// Reads the next row into `row`, and gives the place in the text where it ends.
@@ -40,6 +42,7 @@ impl<'a> Rows<'a> {
             if !is_comment && row.iter().any(|field| !field.trim().is_empty()) {
                 return Some(self.reader.position().byte() as usize);
             }
+            self.empty_rows += usize::from(!is_comment && row.len() > 1);
         }
         None
     }

@@ -32,6 +32,8 @@ pub struct Table {
     pub columns: Vec<Column>,
     /// What the reader skipped or assumed.
     pub notices: Vec<Notice>,
+    /// The rows that follow a note or a row of empty cells, in ascending order.
+    pub gaps: Vec<usize>,
 }
 
 /// What a page needs to know to offer a table's columns.
@@ -62,7 +64,7 @@ impl Table {
             let [a, b] = [a, b].map(|column| format!("\"{}\" has {}", column.name, column.values.len()));
             return Err(Error::InvalidTable(format!("its columns differ in length: {a} values and {b}")));
         }
-        Ok(Self { columns, notices: Vec::new() })
+        Ok(Self { columns, ..Self::default() })
     }
 
     /// A hash of the names and numbers, so it survives another delimiter or line ending.

@@ -27,18 +27,22 @@ pub fn read(bytes: &[u8], label_column: Option<&str>) -> Result<Table> {
         return Err(Error::InvalidTable("it is not plain text. Save it as CSV (UTF-8)".into()));
     }
     let layout = Layout::of(&text)?;
-    let mut table = Table { columns: empty_columns(&layout, label_column), notices: Vec::new() };
+    let mut table = Table { columns: empty_columns(&layout, label_column), ..Table::default() };
 
     let (mut rows, mut row) = (Rows::new(&text, layout.delimiter), StringRecord::new());
     let mut skipped = layout.leading_rows - usize::from(layout.header.is_some());
     (0..layout.leading_rows).for_each(|_| _ = rows.next_into(&mut row));
-    let mut cells = Vec::new();
+    let (mut cells, mut skipped_before) = (Vec::new(), skipped);
     while let Some(end) = rows.next_into(&mut row) {
         cells.clear();
         cells.extend(row.iter().map(|field| layout.mark.read(field)));
         if is_annotation(&row, &cells, &layout) {
             skipped += 1;
             continue;
+        }
+        if std::mem::take(&mut rows.empty_rows) > 0 || skipped > skipped_before {
+            table.gaps.push(table.columns[0].values.len());
+            skipped_before = skipped;
         }
         let line = || line_ending_at(&text, end);
         check_width(&row, &layout, line)?;

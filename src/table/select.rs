@@ -116,6 +116,9 @@ impl Table {
         let gapped: Vec<&Column> = columns(&numeric).into_iter().filter(|column| column.has_gaps()).collect();
         let complete: Vec<usize> =
             (0..rows).filter(|&row| gapped.iter().all(|column| column.values[row].is_finite())).collect();
+        let follows_gap = |&row: &usize| {
+            complete[row] > complete[row - 1] + 1 || self.gaps.binary_search(&complete[row]).is_ok()
+        };
         let environments = labels
             .zip(environment)
             .map(|(at, environment)| self.columns[at].environments(&environment.observational, &complete));
@@ -123,7 +126,7 @@ impl Table {
             names: names(&columns(&numeric)),
             text_columns: names(&columns(&text)),
             environments: environments.transpose()?,
-            gaps: (1..complete.len()).filter(|&row| complete[row] > complete[row - 1] + 1).collect(),
+            gaps: (1..complete.len()).filter(follows_gap).collect(),
             ..Dataset::default()
         };
 

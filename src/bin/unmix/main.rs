@@ -1,6 +1,7 @@
 //! The `unmix` command.
 
 mod arguments;
+mod sources;
 mod summary;
 
 use std::io::Write;

@@ -10,6 +10,8 @@ use unmix::methods::{Answer, Query};
 use unmix::theory::{AssumptionStatus, SpuriousFamily, Theory};
 use unmix::{Experiment, NoticeCode, Report};
 
+use crate::sources;
+
 const EXTRAPOLATED: &str = "That value lies beyond the data, so this is a guess.";
 
 pub fn of(experiment: &Experiment, report: &Report) -> String {
@@ -18,6 +20,10 @@ pub fn of(experiment: &Experiment, report: &Report) -> String {
     lines.extend(report.score.iter().map(|score| score.summary.clone()));
     lines.extend(findings.evidence.iter().flat_map(|evidence| evidence_lines(evidence, &findings.variables)));
     lines.extend(findings.edges.iter().flat_map(|edges| edge_lines(edges)));
+    lines.extend(sources::mixing_lines(findings));
+    lines.extend(
+        findings.sources.iter().flat_map(|details| sources::detail_lines(details, &findings.variables)),
+    );
     lines.extend(report.theory.iter().flat_map(theory_lines));
     if let Some((score, theory)) = report.score.as_ref().zip(report.theory.as_ref()) {
         lines.extend(score.recovery.iter().flat_map(|recovery| dependence_lines(recovery, theory)));
@@ -33,7 +39,10 @@ pub fn of(experiment: &Experiment, report: &Report) -> String {
     );
     lines.push(String::new());
     // That notice repeats the theory, which is printed above.
-    let notices = findings.notices.iter().filter(|notice| notice.code != NoticeCode::NotIdentifiable);
+    let notices = findings
+        .notices
+        .iter()
+        .filter(|notice| report.theory.is_none() || notice.code != NoticeCode::NotIdentifiable);
     lines.extend(notices.map(|notice| format!("Note: {}", notice.message)));
     let backend = if report.backend.kind == Backend::Gpu { "GPU" } else { "CPU" };
     let Report { method, seed, steps, digest, .. } = report;
@@ -71,7 +80,7 @@ fn evidence_lines(evidence: &PairEvidence, variables: &[String]) -> Vec<String> 
     lines
 }
 
-fn edge_lines(edges: &[FoundEdge]) -> Vec<String> {
+pub fn edge_lines(edges: &[FoundEdge]) -> Vec<String> {
     let line = |FoundEdge { from, to, kind, weight }: &FoundEdge| {
         let weight = weight.map(|weight| format!("  (weight {})", significant(weight))).unwrap_or_default();
         format!("  {from} {} {to}{weight}", kind.symbol())
@@ -190,7 +199,7 @@ fn pair_answer_lines(query: &Query, answer: &PairAnswer) -> Vec<String> {
 }
 
 /// Four significant digits, and more only before the decimal point.
-fn significant(value: f64) -> String {
+pub fn significant(value: f64) -> String {
     let decimals = (3.0 - value.abs().log10().floor()).clamp(0.0, 20.0) as usize;
     if value == 0.0 { "0".into() } else { format!("{value:.decimals$}") }
 }

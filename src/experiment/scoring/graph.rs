@@ -59,7 +59,7 @@ fn compare(key: &GraphKey, found: &[FoundEdge], claim: Claim) -> GraphScore {
     GraphScore::new(found, &key.best_answer(claim, found), claim)
 }
 
-fn counts(score: &GraphScore) -> String {
+pub(super) fn counts(score: &GraphScore) -> String {
     use EdgeMark::*;
     let kinds = [
         (Right, "right"),

@@ -3,9 +3,13 @@
 mod graph;
 mod interventions;
 mod pair;
+mod sources;
+mod true_sources;
 
 pub use graph::TrueGraph;
 pub use interventions::{MatchedLatents, TrueLatents, UnmixingScore};
+pub use sources::SourcesScore;
+pub use true_sources::TrueSources;
 
 use super::{Assessment, Score};
 use crate::methods::{Findings, View};
@@ -16,6 +20,7 @@ pub fn score(key: &AnswerKey, findings: &Findings) -> Option<Score> {
     match key {
         AnswerKey::Interventions(key) => interventions::score(key, findings),
         AnswerKey::Pair(truth) => Some(pair::score(truth, findings.direction.as_ref()?)),
+        AnswerKey::Sources(key) => sources::score(key, findings),
         AnswerKey::Graph(key) if findings.direction.is_some() => {
             Some(pair::score(&pair::truth_of(key), findings.direction.as_ref()?))
         }
@@ -31,6 +36,9 @@ pub fn assess(key: &AnswerKey, view: &View) -> Assessment {
         }
         (AnswerKey::Graph(key), View::Graph(view)) => {
             Assessment { true_graph: Some(graph::assess(key, view)), ..Assessment::default() }
+        }
+        (AnswerKey::Sources(key), View::Sources(view)) => {
+            Assessment { true_sources: Some(true_sources::assess(key, view)), ..Assessment::default() }
         }
         _ => Assessment::default(),
     }

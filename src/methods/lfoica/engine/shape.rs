@@ -1,0 +1,129 @@
+//! One source's distribution: a mixture of Gaussians, whose characteristic function has a closed form.
+
+use std::f64::consts::{SQRT_2, TAU};
+
+use libm::{cos, erfc, exp, log, sin};
+
+/// Where each component starts, and what the prior pulls it towards.
+const ANCHORS: [[f64; 3]; 5] =
+    [[0.0, 0.0, -0.8], [0.0, -0.3, -0.225], [0.0, 0.3, 0.35], [-3.0, 0.0, 1.1], [-1.5, 0.0, -1.5]];
+const PLAIN_COMPONENTS: usize = 3;
+/// Laplace is at 0.2 by [`Shape::is_near_gaussian`]'s measure, and Student's t with 10 degrees at 0.04.
+const GAUSSIAN_GAP: f64 = 0.04;
+
+/// Each component's logit, mean and log standard deviation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape(pub Vec<[f64; 3]>);
+
+#[derive(Clone, Copy)]
+pub struct Component {
+    pub weight: f64,
+    pub mean: f64,
+    pub variance: f64,
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self(ANCHORS[..PLAIN_COMPONENTS].to_vec())
+    }
+}
+
+impl Shape {
+    pub fn anchors(&self) -> &'static [f64] {
+        ANCHORS[..self.0.len()].as_flattened()
+    }
+
+    /// Adds a wide and a narrow component, for long tails and sharp peaks.
+    pub fn enrich(&mut self) {
+        self.0.extend(&ANCHORS[self.0.len()..]);
+    }
+
+    pub fn components(&self) -> Vec<Component> {
+        let top = self.0.iter().fold(f64::MIN, |top, [logit, ..]| top.max(*logit));
+        let total: f64 = self.0.iter().map(|[logit, ..]| exp(logit - top)).sum();
+        let component = |&[logit, mean, log_spread]: &[f64; 3]| Component {
+            weight: exp(logit - top) / total,
+            mean,
+            variance: exp(2.0 * log_spread.clamp(-10.0, 5.0)),
+        };
+        self.0.iter().map(component).collect()
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.components().iter().map(|part| part.weight * part.mean).sum()
+    }
+
+    pub fn spread(&self) -> f64 {
+        let centre = self.mean();
+        let share = |part: &Component| part.weight * (part.variance + (part.mean - centre).powi(2));
+        self.components().iter().map(share).sum::<f64>().sqrt()
+    }
+
+    pub fn leans_left(&self) -> bool {
+        let moment =
+            |part: &Component| part.weight * part.mean * (part.mean * part.mean + 3.0 * part.variance);
+        self.standardised().components().iter().map(moment).sum::<f64>() < 0.0
+    }
+
+    /// The shape of `(source − centre) · factor`.
+    pub fn moved(&self, centre: f64, factor: f64) -> Self {
+        let shift = log(factor.abs());
+        Self(
+            self.0
+                .iter()
+                .map(|[logit, mean, size]| [*logit, (mean - centre) * factor, size + shift])
+                .collect(),
+        )
+    }
+
+    pub fn standardised(&self) -> Self {
+        self.moved(self.mean(), 1.0 / self.spread())
+    }
+
+    pub fn densities(&self, grid: &[f64]) -> Vec<f64> {
+        let components = self.components();
+        let height = |at: f64, &Component { weight, mean, variance }: &Component| {
+            weight * exp(-0.5 * (at - mean).powi(2) / variance) / (TAU * variance).sqrt()
+        };
+        grid.iter().map(|&at| components.iter().map(|part| height(at, part)).sum()).collect()
+    }
+
+    /// The value with as much below it as a standard normal has below `score`.
+    pub fn quantile_at_score(&self, score: f64) -> f64 {
+        let (components, normal_share) = (self.components(), |score: f64| erfc(-score / SQRT_2));
+        let share = |at: f64| {
+            components
+                .iter()
+                .map(|part| part.weight * normal_share((at - part.mean) / part.variance.sqrt()))
+                .sum::<f64>()
+        };
+        let halve =
+            |(at, reach): (f64, f64), _| (at + reach.copysign(normal_share(score) - share(at)), 0.5 * reach);
+        (0..24).fold((self.mean(), 16.0 * self.spread()), halve).0
+    }
+
+    /// Whether its characteristic function stays close to that of a Gaussian with the same variance.
+    pub fn is_near_gaussian(&self) -> bool {
+        let components = self.standardised().components();
+        (1..=6).map(|step| 0.5 * f64::from(step)).all(|t| {
+            let part = |wave: fn(f64) -> f64| -> f64 {
+                let term = |c: &Component| c.weight * exp(-0.5 * c.variance * t * t) * wave(c.mean * t);
+                components.iter().map(term).sum()
+            };
+            libm::hypot(part(cos) - exp(-0.5 * t * t), part(sin)) < GAUSSIAN_GAP
+        })
+    }
+
+    /// Turns a uniform draw, which picks the component, and a standard normal one into a value.
+    pub fn sampler(&self) -> impl Fn(f64, f64) -> f64 + use<> {
+        let components = self.components();
+        move |mut uniform, normal| {
+            let is_picked = |part: &&Component| {
+                uniform -= part.weight;
+                uniform < 0.0
+            };
+            let part = components.iter().find(is_picked).unwrap_or(&components[0]);
+            part.mean + part.variance.sqrt() * normal
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The search for a linear graph behind noisy sensors.
+//!
+//! The data mix each node's shock and each sensor's noise, so x = [(I − B)⁻¹, I]·s. A free fit of that
+//! form suggests graphs, and a local search among graphs corrects what it got wrong.
+
+mod moves;
+mod network;
+mod pool;
+
+pub use network::Network;
+use pool::Pool;
+
+use super::engine::{Model, Shape, Structure};
+use super::search::{Effort, Fitted, Search, TIE};
+use crate::random::normal;
+use crate::stats::order;
+
+const MOST_ROUNDS: usize = 6;
+const MOST_FINALISTS: usize = 5;
+
+pub async fn run(search: &Search) {
+    let free = free_fits(search).await;
+    let mut pool = Pool::new(search, Effort::Rough, free[0].misfit);
+    search.announce("Reading graphs off the mixing matrix.".into(), 0.5);
+    for (fit, count) in free.iter().zip([3, 2]) {
+        for network in moves::readings(&fit.model, count) {
+            pool.settle(network).await;
+        }
+    }
+    climb(search, &mut pool).await;
+
+    search.announce("Refining the best graphs.".into(), 0.9);
+    let leader = &pool.ranked[0];
+    let mut finals = Pool::new(search, Effort::Fine, leader.fit.misfit);
+    for finalist in
+        pool.ranked.iter().take(MOST_FINALISTS).filter(|other| other.score < leader.score + 3.0 * TIE)
+    {
+        finals.settle(finalist.network.clone()).await;
+    }
+    let best = finals.ranked.remove(0);
+    let rivals = finals.ranked.into_iter().map(|other| (other.network.weights, other.score - best.score));
+    search.board.borrow_mut().rivals = rivals.filter(|&(_, gap)| gap < TIE).collect();
+    search.conclude(best.fit);
+}
+
+/// A model in which all edges were open, without the faint ones and those that close cycles.
+pub fn acyclic(model: &Model) -> Model {
+    let mut network = Network::of(model);
+    network.break_cycles();
+    moves::without_faint_edges(network).model()
+}
+
+/// Fits `[W, diag(u)]` with ever more columns in W, and gives the fits with the most promising first.
+async fn free_fits(search: &Search) -> Vec<Fitted> {
+    let size = search.problem.size();
+    let mut fits =
+        vec![search.fit(Model::new(Structure::Noisy(size), vec![1.0; size], size), Effort::Rough).await];
+    let ranking = |fits: &[Fitted]| {
+        let price = 0.5 * size as f64 * search.log_rows();
+        order(&(0..fits.len()).map(|shocks| fits[shocks].cost + price * shocks as f64).collect::<Vec<_>>())
+    };
+    for shocks in 1..size {
+        search.announce(format!("Fitting shared sources: {shocks}."), 0.5 * shocks as f64 / size as f64);
+        let start = |index: u32| {
+            let (mut random, mut model) = (search.random(shocks, index), fits[shocks - 1].model.clone());
+            model.values.splice(..0, (0..size).map(|_| 0.3 * normal(&mut random)));
+            model.shapes.insert(0, Shape::default());
+            model
+        };
+        let starts = (0..search.problem.request.restarts).map(start).collect();
+        fits.push(search.race(starts).await.swap_remove(0));
+        if ranking(&fits)[0] < shocks && fits[shocks].misfit < 1.5 {
+            break;
+        }
+    }
+    let mut best = Vec::new();
+    for at in ranking(&fits).into_iter().take(2) {
+        best.push(search.enrich(fits[at].clone(), Effort::Rough).await);
+    }
+    best
+}
+
+/// Tries the leader's neighbours until none takes its place.
+async fn climb(search: &Search, pool: &mut Pool<'_>) {
+    for round in 0..MOST_ROUNDS {
+        search.announce("Trying neighbouring graphs.".into(), 0.6 + 0.05 * round as f64);
+        let leader = pool.ranked[0].clone();
+        let edges = leader.network.edges();
+        let readings =
+            moves::readings(&leader.fit.model, 4).into_iter().filter(|other| other.edges() != edges);
+        let reversals = edges.iter().filter_map(|&edge| moves::reversed(&leader.network, edge));
+        for network in [moves::widened(&leader.network)].into_iter().chain(readings).chain(reversals) {
+            pool.settle(network).await;
+        }
+        if pool.ranked[0].network.edges() == edges {
+            break;
+        }
+    }
+}

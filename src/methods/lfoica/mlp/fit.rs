@@ -21,7 +21,8 @@ use crate::methods::routine::Routine;
 use crate::methods::{Findings, Fit, Progress, View};
 use crate::random::{Purpose, normal, stream};
 
-const MOST_FREQUENCIES: usize = 256;
+/// Each gives the kernel a cosine and a sine. No sketch has fewer.
+const FREQUENCIES: usize = 128;
 /// The Gaussian draws that batches are taken from. They stay on the device.
 const NOISE_CELLS: usize = 1 << 20;
 const WORK_PER_ROUND: u64 = 250_000_000;
@@ -48,7 +49,7 @@ impl MlpFit {
     pub fn new(problem: Problem, options: LfoicaMlpOptions) -> Self {
         let base = SourcesFit::with_search(problem, options.start == MlpStart::Lfoica);
         let (problem, pairs) = (base.problem.clone(), Rc::new(OnceCell::new()));
-        let (size, count) = (problem.size() + given_rows(&problem).nrows(), frequency_count(&problem));
+        let (size, count) = (problem.size() + given_rows(&problem).nrows(), FREQUENCIES);
         let blank = Target { frequencies: DMatrix::zeros(count, size), means: vec![0.0; 2 * count] };
         let (trainer, _) = build(&problem, &options, random_start(&problem), &blank, options.batch as usize);
         let slot = pairs.clone();
@@ -70,7 +71,7 @@ impl MlpFit {
         let (problem, mut board) = (&self.base.problem, self.base.board.borrow_mut());
         let start = board.model.clone().unwrap_or_else(|| random_start(problem));
         let sketch = self.pairs.get().or(board.sketch.as_deref()).expect("the data have been read");
-        let target = Target::new(sketch, frequency_count(problem), &start.structure);
+        let target = Target::new(sketch, FREQUENCIES, &start.structure);
         let (rows, batch) = (NOISE_CELLS / start.mixing().ncols(), self.options.batch as usize);
         let (mut trainer, mixture) = build(problem, &self.options, start, &target, rows);
         trainer.follow(&self.trainer);
@@ -139,10 +140,6 @@ impl Fit for MlpFit {
     fn trainers(&mut self) -> Vec<&mut Trainer> {
         vec![&mut self.trainer]
     }
-}
-
-fn frequency_count(problem: &Problem) -> usize {
-    if problem.var.is_some() { MOST_FREQUENCIES } else { problem.frequencies()[0].min(MOST_FREQUENCIES) }
 }
 
 fn is_open_graph(options: &LfoicaMlpOptions) -> bool {

@@ -39,7 +39,7 @@ pub struct LfoicaMlpOptions {
     pub start: MlpStart,
     /// Hidden units in each source's network, from 4 to 64. Default 24.
     pub width: u32,
-    /// From 1 to 50,000. Default 250.
+    /// From 1 to 50,000. Default 200.
     pub steps: u32,
     /// Generated rows per step, from 32 to 4,096. Default 2,000.
     pub batch: u32,
@@ -55,7 +55,7 @@ impl Default for LfoicaMlpOptions {
             factor: None,
             start: MlpStart::default(),
             width: 24,
-            steps: 250,
+            steps: 200,
             batch: 2000,
             learning_rate: 0.01,
         }

@@ -1,0 +1,26 @@
+import { html } from "lit";
+import type { Scene } from "../../ui/player.js";
+import type { Lab } from "../lab.js";
+import { dataControls, readTable } from "./data-controls.js";
+import { figures } from "./figures.js";
+import { advancedControls, methodControls } from "./method-controls.js";
+import styles from "./styles.css?inline";
+import { type Picture, TASKS } from "./tasks.js";
+
+export const sourcesLab: Lab = {
+  title: "More sources than sensors",
+  introduction:
+    "Too many sources cannot be unmixed, but how they mix can still be learned. That sees through noisy sensors, skipped steps and hidden causes.",
+  methods: ["lfoica", "lfoica-mlp", "lfoica-measurement-error", "lfoica-subsampled"],
+  styles,
+  dataControls,
+  methodControls,
+  advancedControls,
+  grounds: ({ score, sources }) =>
+    score
+      ? html`<b data-outcome=${score.outcome}>${score.summary}</b>`
+      : html`${TASKS[sources?.task ?? "overcomplete"].assumes}`,
+  figures: (scene, desk) => figures(scene as Scene<Picture>, desk),
+  readTable,
+  prompt: () => undefined,
+};

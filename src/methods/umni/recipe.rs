@@ -9,33 +9,17 @@ use crate::graph::{Hardness, Nodes};
 use crate::notice::{Notice, NoticeCode};
 
 /// Deviance per row that is put down to imperfect data, however many rows show it.
-const TOLERATED: f64 = 5e-4;
+const TOLERATED: f64 = 2e-4;
+/// A bend that explains this share of a noise overrules a linear model that fits the covariances.
+const LEAST_BEND: f64 = 0.02;
 
 pub async fn solve(bench: Bench, hardness: Hardness) -> Result<()> {
     let Bench { reduced, pace, .. } = &bench;
     let freedom = Model::freedom(reduced);
     let by_chance = |sigmas: f64| freedom + sigmas * (2.0 * freedom).sqrt();
 
-    let mut best: Option<(Model, Residuals)> = None;
-    for (done, search) in SEARCHES.into_iter().enumerate() {
-        pace.reached(0.6 + 0.05 * done as f64);
-        let found = linear::search(reduced, search, pace).await;
-        if let Some(model) =
-            found.filter(|found| best.as_ref().is_none_or(|(best, _)| found.deviance < best.deviance))
-        {
-            let residuals = Residuals::of(&model, reduced);
-            best = Some((model, residuals));
-        }
-        if best
-            .as_ref()
-            .is_some_and(|(model, residuals)| model.deviance < by_chance(3.0) * residuals.dispersion)
-        {
-            break;
-        }
-    }
-    let (model, residuals) = best.filter(|(model, _)| model.deviance.is_finite()).ok_or(Error::NoFit)?;
-
-    let misfit = model.deviance / (by_chance(7.0) * residuals.dispersion + TOLERATED * reduced.rows());
+    let (model, residuals) = best_model(&bench, by_chance(3.0)).await.ok_or(Error::NoFit)?;
+    let misfit = model.deviance / (by_chance(5.0) * residuals.dispersion + TOLERATED * reduced.rows());
     let mut solution = Solution {
         hits: model.hits.clone(),
         misfit: Some(misfit),
@@ -49,15 +33,18 @@ pub async fn solve(bench: Bench, hardness: Hardness) -> Result<()> {
     bench.show("Peel and refine", account, &solution, &[]).await;
     pace.reached(0.8);
 
-    if residuals.is_bent && reduced.size() <= nonlinear::MOST_LATENTS {
+    // Skewed noises look a little bent through any error in the unmixing, and through sensor noise.
+    let is_bent =
+        residuals.bend > if misfit > 1.0 { 0.0 } else { LEAST_BEND * residuals.dispersion + residuals.blur };
+    if is_bent && reduced.size() <= nonlinear::MOST_LATENTS {
         solution = nonlinear::solve(&bench, solution, hardness).await;
-    } else if misfit <= 1.0 && !residuals.is_bent {
+    } else if misfit <= 1.0 && !is_bent {
         // Only an excess that chance cannot explain widens the errors.
         let dispersion = (model.deviance / by_chance(3.0)).max(1.0);
         read_graph(&bench, &mut solution, model, dispersion, hardness).await.ok_or(Error::NoFit)?;
     }
 
-    let doubt = doubt(&solution, residuals.is_bent);
+    let doubt = doubt(&solution, is_bent, reduced.changing);
     let account = doubt.as_ref().map_or_else(
         || {
             "The model fits every environment, and the targets are diverse enough to tell all latents apart."
@@ -69,6 +56,29 @@ pub async fn solve(bench: Bench, hardness: Hardness) -> Result<()> {
     solution.doubt = doubt.map(|notice| Doubt { notice, shows_attempt: false });
     bench.show("Check", account, &solution, &[]).await;
     Ok(())
+}
+
+/// Searches ever more widely, until a model's deviance is as low as chance allows.
+async fn best_model(Bench { reduced, pace, .. }: &Bench, by_chance: f64) -> Option<(Model, Residuals)> {
+    let mut best: Option<(Model, Residuals)> = None;
+    for done in 0..SEARCHES.len() + 2 {
+        pace.reached(0.6 + 0.03 * done as f64);
+        let found = match SEARCHES.get(done) {
+            Some(&search) => linear::search(reduced, search, pace).await,
+            None => linear::peel_again(&best.as_ref()?.0, reduced, pace).await,
+        };
+        let lowest = best.as_ref().map_or(f64::INFINITY, |(model, _)| model.deviance);
+        if let Some(model) = found.filter(|found| found.deviance < lowest - 1.0) {
+            let residuals = Residuals::of(&model, reduced);
+            if model.deviance < by_chance * residuals.dispersion {
+                return Some((model, residuals));
+            }
+            best = Some((model, residuals));
+        } else if done == SEARCHES.len() {
+            break;
+        }
+    }
+    best
 }
 
 async fn read_graph(
@@ -104,8 +114,14 @@ async fn read_graph(
     Some(())
 }
 
-fn doubt(solution: &Solution, is_bent: bool) -> Option<Notice> {
+fn doubt(solution: &Solution, is_bent: bool, changing: usize) -> Option<Notice> {
     let (size, rank) = (solution.encoder.nrows(), Nodes::rank(&solution.hits));
+    if changing > size {
+        return Some(NoticeCode::Misfit.says(format!(
+            "The model does not fit these data: the environments differ in {changing} dimensions, and latentCount is {size}. \
+             There may be more latents, or the mixture may be nonlinear."
+        )));
+    }
     if is_bent && !solution.is_nonlinear {
         return Some(NoticeCode::Misfit.says(format!(
             "The linear model does not fit, since the mechanisms bend. Nonlinear ones are fitted for at most {} latents.",

@@ -10,12 +10,16 @@ pub use model::Model;
 pub use reading::Reading;
 pub use residuals::Residuals;
 
+use nalgebra::DMatrix;
+
+use self::peel::{History, peel};
 use super::reduce::Reduced;
 use crate::methods::routine::Pace;
 
 /// How many splits and how many histories each further search keeps.
 pub const SEARCHES: [(usize, usize); 4] = [(4, 1), (32, 1), (32, 4), (64, 16)];
 const REFINED: usize = 3;
+const MOST_PEELED_AGAIN: usize = 7;
 /// Operations, or about two seconds. A search that would take more is not tried.
 const MOST_WORK: usize = 3_000_000_000;
 
@@ -28,15 +32,33 @@ pub async fn search(reduced: &Reduced, (splits, histories): (usize, usize), pace
         return None;
     }
     let mut best: Option<Model> = None;
-    for history in peel::peel(reduced, splits, histories, pace).await.iter().take(REFINED) {
-        let Some(mut model) = Model::start(reduced, history) else { continue };
-        model.refine(reduced, pace).await;
-        while model.reassign_targets(reduced) {
-            model.refine(reduced, pace).await;
-        }
-        if best.as_ref().is_none_or(|best| model.deviance < best.deviance) {
-            best = Some(model);
+    let start = History::new(DMatrix::identity(size, size), &[]);
+    for history in peel(reduced, start, (splits, histories), pace).await.iter().take(REFINED) {
+        keep_better(&mut best, reduced, history, pace).await;
+    }
+    best
+}
+
+/// Peels the earlier latents again, from where this model puts them. Small errors in the later ones
+/// can drown a faint intervention on the first pass.
+pub async fn peel_again(model: &Model, reduced: &Reduced, pace: &Pace) -> Option<Model> {
+    let mut best = None;
+    for left in (2..reduced.size().min(MOST_PEELED_AGAIN)).rev() {
+        let start = History::new(model.observational.clone(), &model.hits[left..]);
+        for history in peel(reduced, start, (16, 4), pace).await.iter().take(REFINED) {
+            keep_better(&mut best, reduced, history, pace).await;
         }
     }
     best
+}
+
+async fn keep_better(best: &mut Option<Model>, reduced: &Reduced, history: &History, pace: &Pace) {
+    let Some(mut model) = Model::start(reduced, &history.basis, &history.hits) else { return };
+    model.refine(reduced, pace).await;
+    while model.reassign_targets(reduced) {
+        model.refine(reduced, pace).await;
+    }
+    if best.as_ref().is_none_or(|best| model.deviance < best.deviance) {
+        *best = Some(model);
+    }
 }

@@ -2,14 +2,14 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::peel::History;
 use crate::graph::Nodes;
 use crate::methods::routine::Pace;
 use crate::methods::umni::reduce::{Environment, Reduced};
 use crate::stats::symmetric::{inverse, log_determinant, transformed, whitener};
 
-const MOST_STEPS: usize = 30;
-const MOST_HALVINGS: usize = 12;
+const MOST_STEPS: usize = 50;
+/// Per row. A step that must be damped more than this leads nowhere.
+const MOST_DAMPING: f64 = 100.0;
 /// In units of deviance.
 const SETTLED: f64 = 0.01;
 
@@ -29,7 +29,8 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn start(reduced: &Reduced, History { basis, hits, .. }: &History) -> Option<Self> {
+    /// The first k rows of `basis` span the first k latents.
+    pub fn start(reduced: &Reduced, basis: &DMatrix<f64>, hits: &[Nodes]) -> Option<Self> {
         let size = reduced.size();
         let mut rows = [DMatrix::zeros(size, size), DMatrix::zeros(size, size)];
         for (latent, side) in (0..size).flat_map(|latent| [(latent, 0), (latent, 1)]) {
@@ -48,7 +49,7 @@ impl Model {
         let [observational, hit] = rows;
         let change = (hit * observational.clone().try_inverse()?).lower_triangle();
         let free = (0..size).flat_map(|row| (0..=row).map(move |column| (row, column))).collect();
-        Some(Self { observational, change, hits: hits.clone(), free, deviance: 0.0 }.measured(reduced))
+        Some(Self { observational, change, hits: hits.to_vec(), free, deviance: 0.0 }.measured(reduced))
     }
 
     pub fn measured(self, reduced: &Reduced) -> Self {
@@ -134,16 +135,22 @@ impl Model {
     }
 
     pub async fn refine(&mut self, reduced: &Reduced, pace: &Pace) {
+        let mut damping = 1e-3;
         for _ in 0..MOST_STEPS {
             let Some((gradient, information)) = self.slope(reduced) else { return };
-            pace.spend(gradient.len().pow(2) * (gradient.len() / 3 + 3 * reduced.environments.len())).await;
-            let Some(step) = information.cholesky().map(|factor| factor.solve(&gradient)) else { return };
-            let mut trials = (0..MOST_HALVINGS)
-                .map(|halvings| self.moved(reduced, (&step / f64::from(1 << halvings)).as_slice()));
-            let Some(better) = trials.find(|model| model.deviance < self.deviance) else { return };
-            let gain = self.deviance - better.deviance;
-            *self = better;
-            if gain < SETTLED + 1e-4 * self.deviance {
+            let start = self.deviance;
+            while self.deviance >= start && damping < MOST_DAMPING {
+                pace.spend(gradient.len().pow(2) * (gradient.len() / 3 + 2 * reduced.environments.len()))
+                    .await;
+                let mut damped = information.clone();
+                damped.set_diagonal(&information.diagonal().add_scalar(damping * reduced.rows()));
+                match damped.cholesky().map(|factor| self.moved(reduced, factor.solve(&gradient).as_slice()))
+                {
+                    Some(better) if better.deviance < start => (*self, damping) = (better, damping / 8.0),
+                    _ => damping = (8.0 * damping).max(1e-4),
+                }
+            }
+            if start - self.deviance < SETTLED + 1e-4 * start || !self.deviance.is_finite() {
                 return;
             }
         }

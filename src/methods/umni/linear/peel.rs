@@ -10,7 +10,7 @@ use crate::stats::symmetric::{complement, transformed};
 
 /// The sinks removed so far.
 pub struct History {
-    /// Orthonormal rows. The last `hits.len()` are the sinks' directions, and the others span what is left.
+    /// The last `hits.len()` rows are the sinks', and the others span what is left.
     pub basis: DMatrix<f64>,
     /// The environments that intervene on each of those sinks, in the rows' order.
     pub hits: Vec<Nodes>,
@@ -18,10 +18,15 @@ pub struct History {
 }
 
 /// The cheapest complete histories that differ in their targets.
-pub async fn peel(reduced: &Reduced, splits: usize, histories: usize, pace: &Pace) -> Vec<History> {
-    let size = reduced.size();
-    let mut kept = vec![History { basis: DMatrix::identity(size, size), hits: Vec::new(), cost: 0.0 }];
-    for left in (1..=size).rev() {
+pub async fn peel(
+    reduced: &Reduced,
+    start: History,
+    (splits, histories): (usize, usize),
+    pace: &Pace,
+) -> Vec<History> {
+    let unpeeled = reduced.size() - start.hits.len();
+    let mut kept = vec![start];
+    for left in (1..=unpeeled).rev() {
         let mut grown = Vec::new();
         for history in &kept {
             let rest: DMatrix<f64> = history.basis.rows(0, left).into();
@@ -51,6 +56,10 @@ pub async fn peel(reduced: &Reduced, splits: usize, histories: usize, pace: &Pac
 }
 
 impl History {
+    pub fn new(basis: DMatrix<f64>, hits: &[Nodes]) -> Self {
+        Self { basis, hits: hits.to_vec(), cost: 0.0 }
+    }
+
     fn has_targets_of(&self, other: &Self) -> bool {
         let count = |hits: &[Nodes], hit: &Nodes| hits.iter().filter(|&other| other == hit).count();
         self.hits.iter().all(|hit| count(&self.hits, hit) == count(&other.hits, hit))

@@ -4,28 +4,28 @@ use nalgebra::DMatrix;
 
 use super::Model;
 use crate::methods::umni::reduce::Reduced;
+use crate::stats::symmetric::transformed;
 
 /// Over all environments.
 const ROWS: usize = 9000;
-/// A bend that explains less than this share of a noise's variance is not worth a nonlinear fit.
-const LEAST_BEND: f64 = 0.005;
 
 pub struct Residuals {
     /// How much more a variance varies between samples than a Gaussian's would. It is at least 1.
     pub dispersion: f64,
-    /// Whether some noise follows another along a curve.
-    pub is_bent: bool,
+    /// The largest share of one noise's variance that a bend in another explains beyond chance.
+    pub bend: f64,
+    /// The largest variance of the sensor noise, over that of a latent's own.
+    pub blur: f64,
 }
 
 impl Residuals {
     pub fn of(model: &Model, reduced: &Reduced) -> Self {
         let (size, environments) = (reduced.size(), reduced.environments.len());
-        let (mut dispersion, mut is_bent) = (0.0, false);
+        let (mut dispersion, mut most_bend, mut blur) = (0.0, 0.0_f64, 0.0_f64);
         for (at, sample) in reduced.sample(ROWS / environments).into_iter().enumerate() {
-            let (rows, noises) = (
-                sample.nrows() as f64,
-                standardised(sample * (model.change_in(at) * &model.observational).transpose()),
-            );
+            let map = model.change_in(at) * &model.observational;
+            let (rows, noises) = (sample.nrows() as f64, standardised(sample * map.transpose()));
+            blur = blur.max(transformed(&reduced.noise, &map).max());
             dispersion +=
                 (noises.map(|noise| noise * noise * noise * noise).mean() - 1.0) / 2.0 / environments as f64;
             // One even and one odd bend of each noise, without their straight parts.
@@ -34,11 +34,10 @@ impl Residuals {
                 let straight = DMatrix::from_diagonal(&bent.component_mul(&noises).row_mean_tr());
                 let correlations = noises.transpose() * standardised(bent - &noises * straight) / rows;
                 let chance = 2.0 * libm::log(1e5 * (environments * size * size) as f64) / rows;
-                is_bent |=
-                    correlations.iter().any(|correlation| correlation * correlation > chance.max(LEAST_BEND));
+                most_bend = most_bend.max(correlations.amax().powi(2) - chance);
             }
         }
-        Self { dispersion: dispersion.max(1.0), is_bent }
+        Self { dispersion: dispersion.max(1.0), bend: most_bend, blur }
     }
 }
 

@@ -4,7 +4,9 @@ use nalgebra::DMatrix;
 
 use crate::graph::Nodes;
 
-const KNOTS: [f64; 7] = [0.0, -0.5, 0.5, -1.0, 1.0, -1.8, 1.8];
+const KNOTS: [f64; 13] = [-2.0, -1.4, -1.0, -0.7, -0.4, -0.2, 0.0, 0.2, 0.4, 0.7, 1.0, 1.4, 2.0];
+/// For a straight line, and for a bend in one, two and three latents.
+const RIDGES: [f64; 4] = [0.02, 5.0, 40.0, 100.0];
 /// Past this many latents, the triples are too many.
 const MOST_LATENTS_FOR_TRIPLES: usize = 7;
 
@@ -47,8 +49,9 @@ impl Feature {
         features
     }
 
-    pub fn is_straight(&self) -> bool {
-        self.knot.is_none() || self.support.is_empty()
+    /// The prior's pull on its coefficient, in rows' worth of evidence. Joint bends are the least expected.
+    pub fn ridge(&self) -> f64 {
+        self.knot.map_or(RIDGES[0], |_| RIDGES[self.support.len()])
     }
 
     /// Its value in each row of `latents`, which is `[row][latent]`.

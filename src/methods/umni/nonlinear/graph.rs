@@ -8,7 +8,7 @@ use crate::methods::routine::Pace;
 
 const MOST_PARENTS: usize = 7;
 /// In nats per row. Broken lines only come near a curve, and a wrong parent can make up a little of the rest.
-const EDGE_CHARGE_PER_ROW: f64 = 4e-4;
+const EDGE_CHARGE_PER_ROW: f64 = 2e-4;
 const EDGE_CHARGE: f64 = 5.0;
 
 pub struct Search<'a> {

@@ -7,8 +7,6 @@ use super::features::Feature;
 use crate::graph::{Hardness, Nodes};
 use crate::methods::routine::Pace;
 
-/// In rows' worth of evidence, on each bent feature. A straight one gets a hundredth of it.
-const RIDGE: f64 = 2.0;
 const CHUNK_ROWS: usize = 512;
 
 /// The latents under one encoder, with the products of all their features.
@@ -59,13 +57,27 @@ impl Regressions {
         [self.fit(latent, parents, Nodes::below(self.latents.len()) - hits), self.fit(latent, kept, hits)]
     }
 
+    /// At least 1, so that it can divide.
+    pub fn rows(&self, environments: Nodes) -> f64 {
+        environments.iter().map(|at| self.latents[at].nrows()).sum::<usize>().max(1) as f64
+    }
+
+    /// That of the latents, over these environments together.
+    pub fn covariance(&self, environments: Nodes) -> DMatrix<f64> {
+        let (size, rows) = (self.latents[0].ncols(), self.rows(environments));
+        let mean = |a: usize, b: usize| self.product(environments, a, b) / rows;
+        DMatrix::from_fn(size, size, |a, b| mean(a, b) - mean(a, size) * mean(b, size))
+    }
+
+    fn product(&self, environments: Nodes, a: usize, b: usize) -> f64 {
+        environments.iter().map(|at| self.products[at][(a, b)]).sum()
+    }
+
     fn fit(&self, latent: usize, parents: Nodes, environments: Nodes) -> Mechanism {
         let used: Vec<usize> =
             (0..self.features.len()).filter(|&at| self.features[at].support.is_within(parents)).collect();
-        let product =
-            |a: usize, b: usize| environments.iter().map(|at| self.products[at][(a, b)]).sum::<f64>();
-        let rows = environments.iter().map(|at| self.latents[at].nrows()).sum::<usize>().max(1) as f64;
-        let ridge = |at: usize| if self.features[used[at]].is_straight() { RIDGE / 100.0 } else { RIDGE };
+        let (product, rows) = (|a, b| self.product(environments, a, b), self.rows(environments));
+        let ridge = |at: usize| self.features[used[at]].ridge();
         let system = DMatrix::from_fn(used.len(), used.len(), |a, b| match a.cmp(&b) {
             std::cmp::Ordering::Less => 0.0,
             // The products were summed in single precision.

@@ -18,7 +18,7 @@ pub const MOST_LATENTS: usize = 10;
 /// Over all environments.
 const ROWS: usize = 18_000;
 const MOST_ROUNDS: usize = 8;
-const SETTLED: f64 = 0.01;
+const SETTLED: f64 = 0.006;
 /// Deviance per row and latent that is put down to the broken lines not being the true curves.
 const TOLERATED: f64 = 4e-3;
 

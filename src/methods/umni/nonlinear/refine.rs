@@ -4,10 +4,10 @@ use nalgebra::{DMatrix, DVector};
 
 use super::mechanisms::{Mechanism, Regressions};
 use crate::graph::Nodes;
-use crate::stats::symmetric::inverse;
+use crate::stats::symmetric::{inverse, transformed};
 
-/// Per row. It holds still the directions that soft interventions leave open.
-const DAMPING: f64 = 0.05;
+/// Per row. Above 1 it outweighs the log-determinant, whose curvature can be negative.
+const DAMPING: f64 = 1.02;
 const LARGEST_STEP: f64 = 0.3;
 
 /// U, such that z + Uz are better latents. `mechanisms` has each latent's, spared and hit.
@@ -16,33 +16,24 @@ pub fn turn(
     mechanisms: &[[Mechanism; 2]],
     hits: &[Nodes],
 ) -> Option<DMatrix<f64>> {
-    let size = mechanisms.len();
-    let (mut gradient, mut curvature, mut rows) =
-        (DMatrix::zeros(size, size), DMatrix::zeros(size * size, size * size), 0.0);
-    for (environment, latents) in regressions.latents.iter().enumerate() {
-        let count = latents.nrows() as f64;
-        let mean = latents.row_mean();
-        let covariance = latents.transpose() * latents / count - mean.transpose() * mean;
-        rows += count;
-        for (latent, pair) in mechanisms.iter().enumerate() {
-            let Mechanism { parents, terms, variance, .. } =
-                &pair[usize::from(hits[latent].has(environment))];
-            // The latent's own noise in each row, and how that moves with each latent.
-            let (mut noise, mut slopes) =
-                (DVector::from(latents.column(latent)), DMatrix::zeros(latents.nrows(), size));
-            slopes.column_mut(latent).fill(1.0);
-            for &(at, coefficient) in terms {
-                noise.axpy(-coefficient, &DVector::from_vec(regressions.features[at].values(latents)), 1.0);
-                regressions.features[at].add_slopes(latents, -coefficient, &mut slopes);
+    let (size, environments) = (mechanisms.len(), Nodes::below(regressions.latents.len()));
+    let rows = regressions.rows(environments);
+    let (mut gradient, mut curvature) =
+        (DMatrix::zeros(size, size), DMatrix::zeros(size * size, size * size));
+    for (latent, pair) in mechanisms.iter().enumerate() {
+        for (mechanism, group) in pair.iter().zip([environments - hits[latent], hits[latent]]) {
+            let mut reach = DMatrix::zeros(size, size);
+            for latents in group.iter().map(|at| &regressions.latents[at]) {
+                let (noise, mut slopes) = noise_and_slopes(regressions, latents, latent, mechanism);
+                reach += slopes.tr_mul(&slopes) / mechanism.variance;
+                slopes.column_iter_mut().for_each(|mut column| column.component_mul_assign(&noise));
+                gradient += slopes.tr_mul(latents) / mechanism.variance;
             }
-            let reach = slopes.tr_mul(&slopes) / *variance;
-            slopes.column_iter_mut().for_each(|mut column| column.component_mul_assign(&noise));
-            gradient += slopes.tr_mul(latents) / *variance;
-
             // Refitting the curve absorbs whatever a step adds from the parents themselves.
-            let parents: Vec<usize> = parents.iter().collect();
+            let (covariance, parents) =
+                (regressions.covariance(group), Vec::from_iter(mechanism.parents.iter()));
             let shared = covariance.select_columns(&parents);
-            let left = &covariance - &shared * inverse(&shared.select_rows(&parents))? * shared.transpose();
+            let left = &covariance - transformed(&inverse(&shared.select_rows(&parents))?, &shared);
             curvature += left.kronecker(&reach);
         }
     }
@@ -54,12 +45,25 @@ pub fn turn(
     }
     let curvature = curvature.select_rows(&moved).select_columns(&moved);
     let pull = DVector::from_iterator(moved.len(), moved.iter().map(|&at| gradient[at]));
-    // Far from the optimum it may be indefinite, and more damping cures that.
-    let damped = |extra: f64| {
-        inverse(&(&curvature + DMatrix::from_diagonal_element(moved.len(), moved.len(), extra * rows)))
-    };
-    let step = [0.0, 0.3, 1.0].into_iter().find_map(damped)? * pull;
+    let step = curvature.cholesky()?.solve(&pull);
     let mut turn = DMatrix::zeros(size, size);
     moved.iter().zip(&step).for_each(|(&at, step)| turn[at] = -step);
     Some(&turn / (turn.amax() / LARGEST_STEP).max(1.0))
+}
+
+/// The latent's own noise in each row, and how that moves with each latent.
+fn noise_and_slopes(
+    regressions: &Regressions,
+    latents: &DMatrix<f64>,
+    latent: usize,
+    mechanism: &Mechanism,
+) -> (DVector<f64>, DMatrix<f64>) {
+    let (mut noise, mut slopes) =
+        (DVector::from(latents.column(latent)), DMatrix::zeros(latents.nrows(), latents.ncols()));
+    slopes.column_mut(latent).fill(1.0);
+    for &(at, coefficient) in &mechanism.terms {
+        noise.axpy(-coefficient, &DVector::from_vec(regressions.features[at].values(latents)), 1.0);
+        regressions.features[at].add_slopes(latents, -coefficient, &mut slopes);
+    }
+    (noise, slopes)
 }

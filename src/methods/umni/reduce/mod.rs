@@ -6,6 +6,8 @@ mod subspace;
 
 pub use pilot::Pilot;
 
+use std::rc::Rc;
+
 use nalgebra::{DMatrix, DVector};
 
 use self::subspace::Subspace;
@@ -14,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::methods::routine::Pace;
 use crate::numbers::Numbers;
 use crate::stats::symmetric::{Spectrum, inverse, transformed, whitener};
+use crate::table::Dataset;
 
 pub const MOST_LATENTS: usize = 20;
 /// Where noise hides a direction, it is taken to have this share of the variance that is seen there.
@@ -30,10 +33,12 @@ pub struct Reduced {
     /// The covariance of the sensor noise, which is the same in every environment.
     pub noise: DMatrix<f64>,
     pub noise_share: f64,
+    /// More than the number of latents only if that was given, and is too small.
+    pub changing: usize,
     /// Each row's coordinates, less its environment's `offsets`, one row after another.
     points: Vec<f32>,
     offsets: Vec<DVector<f64>>,
-    data: std::rc::Rc<crate::table::Dataset>,
+    data: Rc<Dataset>,
 }
 
 pub struct Environment {
@@ -48,7 +53,8 @@ pub struct Environment {
 
 impl Reduced {
     pub async fn new(pilot: &Pilot, seat: &Seat, pace: &Pace) -> Result<Self> {
-        let Subspace { projection, loadings, noise, noise_share } = Subspace::find(pilot, seat, pace).await?;
+        let Subspace { projection, loadings, noise, noise_share, changing } =
+            Subspace::find(pilot, seat, pace).await?;
         let mut points = Vec::with_capacity(pilot.rows.count() * projection.nrows());
         let moments = read(pilot, &projection, Some(&mut points), seat, pace).await?;
 
@@ -70,6 +76,7 @@ impl Reduced {
             environments,
             noise,
             noise_share,
+            changing,
             points,
             offsets,
             data,

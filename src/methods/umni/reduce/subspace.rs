@@ -16,6 +16,8 @@ pub struct Subspace {
     /// The sensor noise's covariance in those coordinates.
     pub noise: DMatrix<f64>,
     pub noise_share: f64,
+    /// In how many directions the environments clearly differ, or 0 if that was not measured.
+    pub changing: usize,
 }
 
 impl Subspace {
@@ -32,16 +34,14 @@ impl Subspace {
         let pooled: DMatrix<f64> =
             moments.iter().map(|moments| moments.covariance() * (moments.rows() as f64 / rows)).sum();
         let covariance = transformed(&pooled, &pilot.spectrum.scaled(variables, 0.5));
+        let changing = changing_dimensions(&moments, &pooled);
         let count = match pilot.latent_count {
             Some(count) => count,
-            None => {
-                let changing = changing_dimensions(&moments, &pooled);
-                match Factors::fewest(&covariance, rows, pace).await {
-                    Some(count) => count.max(changing),
-                    None if variables < moments.len() || changing == 0 => variables,
-                    None => changing,
-                }
-            }
+            None => match Factors::fewest(&covariance, rows, pace).await {
+                Some(count) => count.max(changing),
+                None if variables < moments.len() || changing == 0 => variables,
+                None => changing,
+            },
         };
         pilot.check_latents(count)?;
         if count == variables {
@@ -53,6 +53,7 @@ impl Subspace {
         Ok(Self {
             noise: DMatrix::from_diagonal(&spectrum.values.rows(0, count).map(f64::recip)),
             noise_share: noise.sum() / covariance.trace(),
+            changing,
             ..Self::new(&spectrum, count, units.as_slice())
         })
     }
@@ -67,6 +68,7 @@ impl Subspace {
             loadings: spectrum.scaled(count, 0.5).map_with_location(|at, _, loading| loading * units[at]),
             noise: DMatrix::zeros(count, count),
             noise_share: 0.0,
+            changing: 0,
         }
     }
 }

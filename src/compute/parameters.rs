@@ -1,5 +1,7 @@
 //! Where each learned quantity sits in a model's flat parameter vector.
 
+use std::ops::Range;
+
 use nalgebra::DMatrix;
 use rand::RngExt;
 
@@ -41,6 +43,15 @@ impl Dense {
         {
             parameters[self.place(output, input)] = matrix[(output, input)] as f32;
         }
+    }
+
+    pub fn inputs(self) -> usize {
+        self.inputs
+    }
+
+    /// The places of its weights, without the biases.
+    pub fn weights(self) -> Range<usize> {
+        self.offset..self.bias_offset()
     }
 
     fn place(self, output: usize, input: usize) -> usize {

@@ -112,8 +112,8 @@ async fn faster_backend(sample: &Trainer) -> (Placement, Option<Rc<Gpu>>) {
     let mut rehearsal = sample.rehearsal();
     let on_cpu = milliseconds_per_step(&mut rehearsal, 1).await;
     rehearsal.move_to(gpu.clone());
-    // Several steps share one read-back, as they do in training.
-    let on_gpu = milliseconds_per_step(&mut rehearsal, 8).await;
+    // As many steps share one read-back as do in training.
+    let on_gpu = milliseconds_per_step(&mut rehearsal, if sample.is_driven { 1 } else { 8 }).await;
     let timings = format!("A trial step took {on_cpu:.1} ms on the CPU and {on_gpu:.1} ms on the GPU.");
     match rehearsal.backend() {
         Backend::Cpu => (Placement::cpu("The GPU failed a trial step."), None),

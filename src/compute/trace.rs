@@ -145,6 +145,10 @@ impl<'t> Value<'t> {
         tracer.record(Op::BatchMean { offset, source: self.id }, &[], len)
     }
 
+    pub fn sigmoid(self) -> Self {
+        (self * 0.5).tanh() * 0.5 + 0.5
+    }
+
     pub fn abs(self) -> Self {
         self.gate(self, -1.0)
     }

@@ -53,6 +53,8 @@ pub struct Trainer {
     pub(super) state: State,
     /// Without it, the optimiser is Adam.
     pub(super) natural: Option<NaturalGradient>,
+    /// Whether the caller takes the steps, and so waits for each gradient.
+    pub(super) is_driven: bool,
     updates: u32,
     machine: Machine,
     row_gradients: RowGradients,
@@ -69,6 +71,7 @@ impl Trainer {
             objective,
             data,
             natural: None,
+            is_driven: false,
             updates: 0,
             row_gradients: RowGradients::default(),
             resident: None,
@@ -82,6 +85,16 @@ impl Trainer {
         let mut trainer = Self::new(objective, data, start.clone(), batch_rows);
         trainer.natural = Some(NaturalGradient::new(&start, &mut trainer.state));
         trainer
+    }
+
+    /// Only gives gradients, through [`Trainer::gradient_at`], to an optimiser that the caller runs.
+    pub fn without_optimiser(
+        objective: Objective,
+        data: ArcArray2<f32>,
+        start: Parameters,
+        batch_rows: usize,
+    ) -> Self {
+        Self { is_driven: true, ..Self::new(objective, data, start, batch_rows) }
     }
 
     pub fn parameters(&self) -> &[f32] {
@@ -133,6 +146,18 @@ impl Trainer {
             .enumerate()
             .map(|(index, (rows, update))| self.run_on_cpu(index, rows, update))
             .collect()
+    }
+
+    /// The rows' mean loss and its gradient at these parameters, which replace the trainer's state.
+    /// On the GPU each call is a round trip.
+    pub async fn gradient_at(&mut self, parameters: &[f64], rows: &[u32]) -> (f64, Vec<f64>) {
+        let [own, means, squares, _] = self.state.arrays_mut();
+        own.iter_mut().zip(parameters).for_each(|(own, &value)| *own = value as f32);
+        means.fill(0.0);
+        squares.fill(0.0);
+        self.resident.iter().for_each(|resident| resident.write(&self.state));
+        let losses = self.run(&[Batch::learn(rows.to_vec(), 0.0)]).await;
+        (losses[0].into(), self.first_gradient().into_iter().map(f64::from).collect())
     }
 
     fn next_update(&mut self, rate: f32) -> Update {

@@ -99,6 +99,10 @@ methods! {
     "fastica" => FastIca(ica::FastIcaOptions),
     /// One triangular flow for the whole graph, whose order is searched.
     "order-flow" => OrderFlow(discovery::OrderFlowOptions),
+    /// A network per variable, under an acyclicity constraint on all the paths through them.
+    "gran-dag" => GranDag(discovery::GranDagOptions),
+    /// A network per variable, under an acyclicity constraint on their first layers.
+    "notears-mlp" => NotearsMlp(discovery::NotearsMlpOptions),
 }
 
 impl Method {

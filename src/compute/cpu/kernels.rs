@@ -121,7 +121,9 @@ pub fn weighted_sum<'a>(
         let mut sums = [f32x4::splat(bias); BLOCK];
         for (lane, &weight) in lanes.iter().zip(weights.clone()) {
             let weight = f32x4::splat(weight);
-            sums = from_fn(|vector| sums[vector] + weight * lane[start + vector]);
+            for vector in 0..BLOCK {
+                sums[vector] += weight * lane[start + vector];
+            }
         }
         result[start..start + BLOCK].copy_from_slice(&sums);
     }
@@ -138,7 +140,11 @@ pub fn outer_total(totals: &mut [f32x4], a: &[Lane], b: &[Lane]) {
         for start in [0, BLOCK] {
             let held: [f32x4; BLOCK] = from_fn(|vector| a[start + vector]);
             for (total, b) in totals.iter_mut().zip(b) {
-                *total += tree_sum(from_fn(|vector| held[vector] * b[start + vector]));
+                let mut products = held;
+                for vector in 0..BLOCK {
+                    products[vector] *= b[start + vector];
+                }
+                *total += tree_sum(products);
             }
         }
     }

@@ -79,6 +79,10 @@ impl Resident {
         }
     }
 
+    pub fn write(&self, state: &State) {
+        self.gpu.queue.write_buffer(&self.state.0, 0, cast_slice(&state.0));
+    }
+
     /// Runs all steps in one submission, at two dispatches a pass, then reads back once. Gives nothing
     /// if the device has failed.
     pub async fn run(&self, trainer: &Trainer, steps: &[Step<'_>]) -> Option<Round> {

@@ -12,6 +12,8 @@ const LIMITS: &[(&str, usize)] = &[
     ("ica-lingam", 100),
     ("fastica", 100),
     ("fci", 60),
+    ("gran-dag", 30),
+    ("notears-mlp", 30),
     ("sgs", 16),
 ];
 

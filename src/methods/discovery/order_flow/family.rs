@@ -8,8 +8,8 @@ use super::shape;
 use super::sheet::Sheet;
 use super::spread::Spread;
 
-/// In nats, for each curve or interaction, on top of what its prior costs.
-const TERM_CHARGE: f64 = 1.0;
+/// In nats per row: how far one form may trail the other, and still be refined.
+const CLOSE: f64 = 0.03;
 /// Among more parents than this, interactions are sought only if some parent's effect is curved.
 const FEW_PARENTS: usize = 2;
 
@@ -53,7 +53,7 @@ impl<'s> Family<'s> {
             if other.1.evidence > best.1.evidence {
                 (best, other) = (other, best);
             }
-            if best.1.evidence - other.1.evidence < 0.03 * self.sheet.regimes[self.regime].rows {
+            if best.1.evidence - other.1.evidence < CLOSE * self.sheet.regimes[self.regime].rows {
                 let [best, other] = [best, other].map(|(ridge, fitted)| self.refine(ridge, fitted));
                 return if other.evidence > best.evidence { other } else { best };
             }
@@ -89,11 +89,13 @@ impl<'s> Family<'s> {
     fn fit_additive(self, form: Form) -> (Ridge<'s>, Fitted) {
         let mut ridge = self.lines(form);
         loop {
-            ridge.penalty = 2.0 * ridge.variance();
+            let before = ridge.variance();
+            // The more parents share the variance, the less is expected of each.
+            ridge.penalty = 2.0 * before * (self.parents.len() as f64).sqrt();
             (1 + self.parents.len()..ridge.terms.len()).for_each(|_| ridge.pop());
-            self.parents.iter().for_each(|&parent| ridge.offer(Term::Curve(parent), TERM_CHARGE));
+            self.parents.iter().for_each(|&parent| ridge.offer(Term::Curve(parent)));
             // Where the curves explain nearly everything, the first prior was far too tight.
-            if 8.0 * ridge.variance() > ridge.penalty {
+            if 4.0 * ridge.variance() > before {
                 let fitted = self.conclude(&ridge, form);
                 return (ridge, fitted);
             }
@@ -108,7 +110,7 @@ impl<'s> Family<'s> {
             for (at, &a) in self.parents[..self.parents.len() - 1].iter().enumerate() {
                 let hint = errors.interaction_hints(a);
                 for &b in self.parents[at + 1..].iter().filter(|&&b| hint(b) > 0.0) {
-                    ridge.offer(Term::Interaction(a, b), TERM_CHARGE);
+                    ridge.offer(Term::Interaction(a, b));
                 }
             }
             if ridge.terms.len() > fitted.terms.len() {

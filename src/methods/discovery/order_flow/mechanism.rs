@@ -12,6 +12,8 @@ pub type Features = [[f64; FEATURES]];
 
 /// `warp(value) = location(parents) + scale(parents) · noise(gaussian)`, in standard units.
 pub struct Mechanism {
+    /// Such a mechanism could as well be turned round.
+    pub is_linear_gaussian: bool,
     warp: Option<Warp>,
     location: Head,
     log_scale: Head,
@@ -38,7 +40,9 @@ impl Mechanism {
     pub fn fit(family: Family) -> Self {
         let fitted = family.fit();
         let noise = fitted.noise().iter().flat_map(|values| values.to_array()).map(f64::from);
+        let is_linear = fitted.terms.len() == 1 + family.parents.len() && fitted.spread.is_none();
         Self {
+            is_linear_gaussian: is_linear && fitted.shape_gain == 0.0,
             warp: family.sheet.bases[family.child].warp_for(fitted.form),
             noise: NoiseMap::new(
                 &family.sheet.regimes[family.regime].select(noise),

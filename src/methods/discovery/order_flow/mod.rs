@@ -48,7 +48,7 @@ const LEAST_ROWS: usize = 20;
 pub struct OrderFlowOptions {
     /// The most parents that the search gives a variable, from 1 to 12. Default 8.
     pub max_parents: u32,
-    /// How often to shake the best order and search again, from 0 to 200. Default 10.
+    /// The most times to shake the best order and search again, from 0 to 200. Default 50.
     pub restarts: u32,
     /// A longer table is subsampled to this many rows, from 100 to 20,000. Default 5,000.
     pub max_rows: u32,
@@ -63,7 +63,7 @@ impl Default for OrderFlowOptions {
     fn default() -> Self {
         Self {
             max_parents: 8,
-            restarts: 10,
+            restarts: 50,
             max_rows: 5000,
             interventions: IndexMap::new(),
             knowledge: Knowledge::default(),

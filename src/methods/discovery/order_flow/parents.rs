@@ -8,6 +8,11 @@ use super::sheet::Sheet;
 use crate::graph::{Constraints, Nodes};
 use crate::methods::routine::Pace;
 
+/// Both are shares of the charge for an edge. A parent is tried only if its hint reaches the first. It is
+/// taken on trial even if it falls short by the second, since it may pay once others have joined it.
+const LEAST_HINT: f64 = 0.6;
+const ADVANCE: f64 = 0.5;
+
 #[derive(Clone, Copy)]
 pub struct Choice {
     pub parents: Nodes,
@@ -18,7 +23,6 @@ pub struct Choice {
 /// What is known about one set of parents.
 struct Tried {
     score: f64,
-    shape_gain: f64,
     /// The variables that are worth trying as one more, the most promising first.
     leads: Option<Rc<[u8]>>,
 }
@@ -79,7 +83,7 @@ impl Chooser {
         self.children[child].required
     }
 
-    /// Adds parents from `earlier` while the score rises, and then removes them while it rises.
+    /// Adds parents from `earlier` while they promise to pay, and then removes those that do not.
     pub async fn choose(&mut self, child: usize, earlier: Nodes) -> Choice {
         let (parents, open) = (self.required(child), earlier & self.children[child].allowed);
         let mut choice = Choice { parents, score: self.score(child, parents) };
@@ -88,21 +92,14 @@ impl Chooser {
                 let parents = choice.parents.with(lead.into());
                 let score = self.score(child, parents);
                 self.rest().await;
-                if score > choice.score {
+                if score > choice.score - ADVANCE * self.edge_charge {
                     choice = Choice { parents, score };
                     continue 'grow;
                 }
             }
             break;
         }
-        self.shrink(child, choice, |tried| tried.score).await
-    }
-
-    /// Removes the parents that only make the noise look less Gaussian, and explain nothing.
-    pub async fn prune(&mut self, child: usize, parents: Nodes) -> Nodes {
-        let plain = |tried: &Tried| tried.score - tried.shape_gain;
-        let score = plain(self.tried(child, parents));
-        self.shrink(child, Choice { parents, score }, plain).await.parents
+        self.shrink(child, choice).await
     }
 
     pub fn score(&mut self, child: usize, parents: Nodes) -> f64 {
@@ -114,12 +111,12 @@ impl Chooser {
         self.pace.spend(self.sheet.work.replace(0) + 100).await;
     }
 
-    async fn shrink(&mut self, child: usize, mut choice: Choice, measure: fn(&Tried) -> f64) -> Choice {
+    async fn shrink(&mut self, child: usize, mut choice: Choice) -> Choice {
         loop {
             let start = choice.parents;
             for parent in (start - self.required(child)).iter() {
                 let parents = start.without(parent);
-                let score = measure(self.tried(child, parents));
+                let score = self.score(child, parents);
                 self.rest().await;
                 if score > choice.score {
                     choice = Choice { parents, score };
@@ -135,14 +132,12 @@ impl Chooser {
         let (sheet, Child { regimes, tried, .. }) = (&self.sheet, &mut self.children[child]);
         tried.entry(parents).or_insert_with(|| {
             let parents = &Vec::from_iter(parents.iter());
-            let mut tried =
-                Tried { score: -self.edge_charge * parents.len() as f64, shape_gain: 0.0, leads: None };
+            let mut tried = Tried { score: -self.edge_charge * parents.len() as f64, leads: None };
             for (earlier, &regime) in regimes.iter().enumerate() {
                 let fitted = Family { sheet, regime, child, parents }.fit();
                 // Each further mechanism has a slope of its own for each parent.
                 let slopes = if earlier > 0 { 0.5 * libm::log(sheet.regimes[regime].rows) } else { 0.0 };
                 tried.score += fitted.evidence - slopes * parents.len() as f64;
-                tried.shape_gain += fitted.shape_gain;
             }
             tried
         })
@@ -162,7 +157,7 @@ impl Chooser {
                 .zip(family.hints(&family.fit(), &candidates))
                 .for_each(|(lead, hint)| lead.0 += hint);
         }
-        ranked.retain(|lead| lead.0 > 0.6 * self.edge_charge);
+        ranked.retain(|lead| lead.0 > LEAST_HINT * self.edge_charge);
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         self.tried(child, parents).leads.insert(ranked.iter().map(|lead| lead.1).collect()).clone()
     }

@@ -14,7 +14,7 @@ pub struct Ridge<'s> {
     sheet: &'s Sheet,
     regime: usize,
     target: Term,
-    /// Multiplies every term's stiffness. It should be about twice the noise's variance.
+    /// Multiplies every term's stiffness. It should grow with the noise's variance.
     pub penalty: f64,
     pub terms: Vec<Term>,
     /// The lower triangle, row after row.
@@ -89,11 +89,10 @@ impl<'s> Ridge<'s> {
         self.history.truncate(self.terms.len() + 1);
     }
 
-    /// Keeps the term only if it raises the evidence by more than `charge`, which it then pays.
-    pub fn offer(&mut self, term: Term, charge: f64) {
+    /// Keeps the term only if it raises the evidence.
+    pub fn offer(&mut self, term: Term) {
         let before = self.evidence();
         self.push(term);
-        self.history[self.terms.len()].1 += charge;
         if self.evidence() <= before {
             self.pop();
         }

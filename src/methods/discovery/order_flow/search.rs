@@ -1,4 +1,4 @@
-//! The whole fit: learn the warps, search for the order, prune, and keep the directions that hold.
+//! The whole fit: learn the warps, search for the order, and keep the directions that hold.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -46,28 +46,34 @@ impl Search {
         let baseline: f64 = (0..self.data.size()).map(|child| chooser.score(child, Nodes::NONE)).sum();
         let trace = Trace {
             label: "Evidence over the empty graph, in nats".into(),
-            values: Numbers::default(),
+            values: Numbers(vec![0.0]),
             logarithmic: false,
         };
         self.board.show(|view| view.traces.push(trace));
 
         let mut best = (Order(self.constraints.required().order().to_vec()), f64::NEG_INFINITY);
         let mut random = stream(seed, Purpose::Jolts);
+        let mut last = 0;
         for restart in 0..=options.restarts {
             let mut order = best.0.clone();
             let stage = if restart == 0 {
                 "Moving each variable to its best place in the order.".into()
             } else {
                 (0..JOLTS).for_each(|_| order.jolt(&chooser, &mut random));
-                format!("Shaking the order and searching again ({restart} of {}).", options.restarts)
+                format!("Shaking the order and searching again ({restart} of {last}).")
             };
             self.board.show(|view| view.stage = stage);
             let score = self.climb(&mut order, &mut chooser, [baseline, best.1]).await;
             if score > best.1 + LEAST_GAIN {
-                self.conclude(&order, &mut chooser).await;
+                let flow = self.conclude(&order, &mut chooser).await;
+                last = options.restarts.min(restart + patience(&flow));
+                self.flow.replace(Some(Rc::new(flow)));
                 best = (order, score);
             }
-            self.pace.reached(0.4 + 0.6 * f64::from(restart) / f64::from(options.restarts + 1));
+            if restart >= last {
+                break;
+            }
+            self.pace.reached(0.5 + 0.5 * f64::from(restart) / f64::from(last));
         }
 
         let flow = self.flow.borrow().clone();
@@ -102,8 +108,8 @@ impl Search {
                 let parents;
                 (parents, score) = order.graph(chooser).await;
                 let is_record = score > record + LEAST_GAIN;
-                self.board.show(|view| view.traces[0].values.0.push(score - baseline));
                 if is_record {
+                    self.board.show(|view| view.traces[0].values.0.push(score - baseline));
                     record = score;
                     self.show(order, &dag(&parents), Claim::Dag);
                     self.pace.pause().await;
@@ -115,18 +121,14 @@ impl Search {
         }
     }
 
-    /// Prunes the order's graph, settles what it can of the directions, and fits the flow.
-    async fn conclude(&self, order: &Order, chooser: &mut Chooser) {
-        let mut parents = order.graph(chooser).await.0;
-        for (child, parents) in parents.iter_mut().enumerate() {
-            *parents = chooser.prune(child, *parents).await;
-        }
-        let dag = dag(&parents);
+    /// Settles what it can of the directions in the order's graph, and fits the flow.
+    async fn conclude(&self, order: &Order, chooser: &mut Chooser) -> Flow {
+        let dag = dag(&order.graph(chooser).await.0);
         let class = self.supported(&dag, chooser).await;
         let flow = Flow::fit(self.data.clone(), chooser, &order.0, [dag, class]).await;
         let is_settled = flow.class == flow.dag;
         self.show(order, &flow.class, if is_settled { Claim::Dag } else { Claim::EquivalenceClass });
-        self.flow.replace(Some(Rc::new(flow)));
+        flow
     }
 
     /// Keeps the directions that the equivalence class compels, those that fit clearly better than
@@ -154,6 +156,12 @@ impl Search {
             view.order = order.0.iter().map(|&variable| self.data.names[variable].clone()).collect();
         });
     }
+}
+
+/// How many fruitless restarts to allow. Local optima come from the edges that could be turned round.
+fn patience(flow: &Flow) -> u32 {
+    let reversible = flow.mechanisms.iter().enumerate().filter(|(_, mechanism)| mechanism.is_linear_gaussian);
+    1 + reversible.map(|(child, _)| flow.dag.parents(child).len() as u32).sum::<u32>()
 }
 
 fn dag(parents: &[Nodes]) -> PartialGraph {

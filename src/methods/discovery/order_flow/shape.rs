@@ -8,6 +8,10 @@ use wide::f32x4;
 use super::lanes::{sum_of, total};
 use super::sheet::Regime;
 
+/// In nats.
+const CHARGE: f64 = 3.0;
+const CHARGE_PER_BIN: f64 = 0.3;
+
 /// The gain in log-likelihood, less a charge that Gaussian noise hardly ever pays back, or else 0.
 ///
 /// The noise is squashed into (−1, 1) and counted in a histogram. Each value is shared between its two
@@ -44,5 +48,5 @@ pub fn gain(noise: &[f32x4], regime: &Regime) -> f64 {
     let squashed: f64 = filled.map(|count| count * log(count * f64::from(half) / rows)).sum();
     let free = squashed - 3.0 * total(log_lengths) - rows * log(reach);
     let gaussian = -0.5 * rows * log(TAU * E * sum_of(noise, |value| value * value) / rows + 1e-18);
-    (free - gaussian - 0.3 * bins as f64 - 3.0).max(0.0)
+    (free - gaussian - CHARGE_PER_BIN * bins as f64 - CHARGE).max(0.0)
 }

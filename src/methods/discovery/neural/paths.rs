@@ -59,3 +59,40 @@ impl Paths {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compute::Parameters;
+    use crate::graph::Knowledge;
+    use crate::methods::discovery::neural::acyclicity::cycles;
+    use crate::random::{Purpose, stream};
+
+    #[test]
+    fn the_gradient_of_the_cycles_matches_finite_differences() {
+        let mut parameters = Parameters::default();
+        let networks = Networks::new(&[3, 4, 2, 1], &mut parameters, &mut stream(1, Purpose::Weights));
+        let weights: Vec<f64> = parameters.values.iter().map(|&value| 3.0 * f64::from(value)).collect();
+        let known = Knowledge::default().resolve(&["a", "b", "c"].map(String::from)).unwrap();
+        let measure = |weights: &[f64]| cycles(&Paths::new(&networks, weights).strengths(), &known);
+
+        let mut gradient = vec![0.0; weights.len()];
+        Paths::new(&networks, &weights).add_gradient(
+            &networks,
+            &weights,
+            &measure(&weights).1,
+            &mut gradient,
+        );
+        for (at, slope) in gradient.into_iter().enumerate() {
+            let nudged = |by: f64| {
+                let mut weights = weights.clone();
+                weights[at] += by;
+                measure(&weights).0
+            };
+            assert!(
+                ((nudged(1e-6) - nudged(-1e-6)) / 2e-6 - slope).abs() < 1e-5 * (1.0 + slope.abs()),
+                "weight {at}"
+            );
+        }
+    }
+}

@@ -61,7 +61,7 @@ impl Problem {
             };
             board.show(|view| view.traces = vec![trace("Loss", false), trace("Weight of cycles", true)]);
             let training = Training { data, table, known, board, pace, loan: loan.clone(), work_per_row };
-            training.show_graph(&training.acyclic(&DMatrix::zeros(0, 0), 0.0));
+            training.show_graph(&PartialGraph::of_dag(training.known.required()));
             algorithm(training)
         });
         Box::new(NeuralFit { graph, trainer, loan })

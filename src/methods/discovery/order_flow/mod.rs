@@ -18,6 +18,7 @@ mod search;
 mod shape;
 mod sheet;
 mod spread;
+mod strays;
 mod warp;
 
 use std::cell::RefCell;
@@ -37,7 +38,7 @@ use self::search::Search;
 use super::arranged::Arranged;
 use super::{GraphFit, check_width};
 use crate::error::{Error, Result, check_range};
-use crate::graph::{Claim, Intervention, Knowledge};
+use crate::graph::{Claim, Intervention, Knowledge, PartialGraph};
 use crate::methods::{Answer, Estimator, Findings, Fit, Progress, Query, View};
 use crate::table::Dataset;
 
@@ -81,8 +82,9 @@ impl Estimator for OrderFlowOptions {
     fn start(&self, data: &Dataset, seed: u32) -> Result<Box<dyn Fit>> {
         check_width("order-flow", data)?;
         let (design, mut notices) = (regimes::design(&self.interventions, data)?, Vec::new());
-        let rows =
+        let mut rows =
             if design.is_some() { (0..data.rows()).collect() } else { data.observational_rows(&mut notices) };
+        notices.extend(strays::set_aside(data, &mut rows));
         let (arranged, mut standard) =
             Arranged::new(data, &rows, [LEAST_ROWS, self.max_rows as usize], seed)?;
         standard.notices.splice(..0, notices);
@@ -91,11 +93,12 @@ impl Estimator for OrderFlowOptions {
 
         let (options, flow) = (self.clone(), Rc::default());
         let shared = Rc::clone(&flow);
-        let graph = GraphFit::new(standard, Claim::Dag, |_, board, pace| async move {
+        let graph = GraphFit::new(standard, Claim::Dag, |_, board, pace| {
+            board.show(|view| {
+                view.edges = arranged.edges(&PartialGraph::of_dag(constraints.required()), Claim::Dag)
+            });
             Search { data: Rc::new(arranged), constraints, board, pace, flow: shared }
                 .run(options, regimes, seed)
-                .await;
-            Ok(())
         });
         Ok(Box::new(OrderFlow { graph, names: data.names.clone(), flow }))
     }

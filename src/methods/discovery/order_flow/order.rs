@@ -26,8 +26,8 @@ impl Order {
         (parents, total)
     }
 
-    /// Moves a variable to the place where the whole scores best, and says whether it moved.
-    pub async fn relocate(&mut self, moved: usize, chooser: &mut Chooser) -> bool {
+    /// Moves a variable to the place where the whole scores best.
+    pub async fn relocate(&mut self, moved: usize, chooser: &mut Chooser) {
         let start = self.0.iter().position(|&variable| variable == moved).expect("the order is complete");
         self.0.remove(start);
         let places = self.places(moved, chooser);
@@ -48,7 +48,6 @@ impl Order {
             }
         }
         self.0.insert(best.1, moved);
-        best.1 != start
     }
 
     /// Moves one variable at random, to leave a local optimum.

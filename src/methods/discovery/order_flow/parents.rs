@@ -39,7 +39,7 @@ pub struct Chooser {
     pub sheet: Sheet,
     children: Vec<Child>,
     most_parents: usize,
-    /// In nats. It grows with the number of possible edges, to keep chance ones out.
+    /// In nats. It is BIC's, plus more for many possible edges or few rows, to keep chance edges out.
     edge_charge: f64,
     pace: Pace,
 }
@@ -64,7 +64,8 @@ impl Chooser {
                 tried: BTreeMap::new(),
             }
         };
-        let edge_charge = 0.5 * libm::log(sheet.regimes[0].rows) + 1.5 * libm::log(size as f64);
+        let rows = sheet.regimes[0].rows;
+        let edge_charge = 0.5 * libm::log(rows) + 1.5 * libm::log(size as f64) + 100.0 / rows;
         Self {
             sheet,
             children: regimes.into_iter().enumerate().map(child).collect(),

@@ -10,10 +10,12 @@ use super::parents::Chooser;
 use super::regimes::Regimes;
 use super::sheet::Sheet;
 use super::warp::Warp;
+use crate::error::{Result, quoted_list};
 use crate::graph::{Claim, Constraints, Nodes, PartialGraph};
 use crate::methods::discovery::arranged::Arranged;
 use crate::methods::discovery::{Board, Trace};
 use crate::methods::routine::Pace;
+use crate::notice::NoticeCode;
 use crate::numbers::Numbers;
 use crate::random::{Purpose, stream};
 use crate::stats::{Scale, Sorted, spread_ties};
@@ -22,6 +24,8 @@ use crate::stats::{Scale, Sorted, spread_ties};
 const JOLTS: usize = 3;
 /// In nats: what an edge's direction must gain over its reverse to count as found.
 const DECISIVE: f64 = 3.0;
+/// The share of the progress bar that comes before the restarts.
+const FIRST_CLIMB: f64 = 0.8;
 
 pub struct Search {
     pub data: Rc<Arranged>,
@@ -33,7 +37,7 @@ pub struct Search {
 }
 
 impl Search {
-    pub async fn run(self, options: OrderFlowOptions, regimes: Regimes, seed: u32) {
+    pub async fn run(self, options: OrderFlowOptions, regimes: Regimes, seed: u32) -> Result<()> {
         self.board.show(|view| view.stage = "Learning each variable’s transform.".into());
         let sheet = self.sheet(&regimes, seed).await;
         let mut chooser = Chooser::new(
@@ -73,14 +77,16 @@ impl Search {
             if restart >= last {
                 break;
             }
-            self.pace.reached(0.5 + 0.5 * f64::from(restart) / f64::from(last));
+            self.pace.reached(FIRST_CLIMB + (1.0 - FIRST_CLIMB) * f64::from(restart) / f64::from(last));
         }
 
         let flow = self.flow.borrow().clone();
         if let Some(flow) = flow {
+            self.notice_crowding(&flow, options.max_parents);
             let mechanisms = flow.curves(&chooser).await;
             self.board.show(|view| view.mechanisms = mechanisms);
         }
+        Ok(())
     }
 
     async fn sheet(&self, regimes: &Regimes, seed: u32) -> Sheet {
@@ -96,29 +102,30 @@ impl Search {
     }
 
     /// Moves variables until none gains by moving, and gives the score. It shows each order that beats
-    /// the `record`.
+    /// the `record`, as its gain over the `baseline`.
     async fn climb(&self, order: &mut Order, chooser: &mut Chooser, [baseline, mut record]: [f64; 2]) -> f64 {
-        let mut score = order.graph(chooser).await.1;
-        loop {
-            let before = score;
-            for variable in order.0.clone() {
-                if !order.relocate(variable, chooser).await {
-                    continue;
-                }
-                let parents;
-                (parents, score) = order.graph(chooser).await;
-                let is_record = score > record + LEAST_GAIN;
-                if is_record {
-                    self.board.show(|view| view.traces[0].values.0.push(score - baseline));
-                    record = score;
-                    self.show(order, &dag(&parents), Claim::Dag);
-                    self.pace.pause().await;
-                }
+        let (size, is_first) = (order.0.len(), record == f64::NEG_INFINITY);
+        let (mut score, mut gained_at) = (f64::NEG_INFINITY, 0);
+        for (turn, variable) in order.0.clone().into_iter().cycle().enumerate() {
+            let (parents, reached) = order.graph(chooser).await;
+            if reached > score + LEAST_GAIN {
+                (score, gained_at) = (reached, turn);
             }
-            if score < before + LEAST_GAIN {
-                return score;
+            if reached > record + LEAST_GAIN {
+                record = reached;
+                self.board.show(|view| view.traces[0].values.0.push(reached - baseline));
+                self.show(order, &dag(&parents), Claim::Dag);
+                self.pace.pause().await;
             }
+            if turn == gained_at + size {
+                break;
+            }
+            if is_first {
+                self.pace.reached(FIRST_CLIMB * (turn + 1) as f64 / (turn + size) as f64);
+            }
+            order.relocate(variable, chooser).await;
         }
+        score
     }
 
     /// Settles what it can of the directions in the order's graph, and fits the flow.
@@ -150,6 +157,18 @@ impl Search {
         class
     }
 
+    fn notice_crowding(&self, flow: &Flow, most_parents: u32) {
+        let is_full = |&&child: &&usize| flow.dag.parents(child).len() >= most_parents as usize;
+        let crowded =
+            quoted_list(self.data.places.iter().filter(is_full).map(|&child| &self.data.names[child]));
+        if !crowded.is_empty() {
+            let message = format!(
+                "The limit of {most_parents} on parents was reached by {crowded}, so edges may be missing."
+            );
+            self.board.notify(NoticeCode::Misfit.says(message));
+        }
+    }
+
     fn show(&self, order: &Order, graph: &PartialGraph, claim: Claim) {
         self.board.show(|view| {
             (view.edges, view.claim) = (self.data.edges(graph, claim), claim);
@@ -161,7 +180,7 @@ impl Search {
 /// How many fruitless restarts to allow. Local optima come from the edges that could be turned round.
 fn patience(flow: &Flow) -> u32 {
     let reversible = flow.mechanisms.iter().enumerate().filter(|(_, mechanism)| mechanism.is_linear_gaussian);
-    1 + reversible.map(|(child, _)| flow.dag.parents(child).len() as u32).sum::<u32>()
+    1 + 2 * reversible.map(|(child, _)| flow.dag.parents(child).len() as u32).sum::<u32>()
 }
 
 fn dag(parents: &[Nodes]) -> PartialGraph {

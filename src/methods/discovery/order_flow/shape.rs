@@ -8,8 +8,8 @@ use wide::f32x4;
 use super::lanes::{sum_of, total};
 use super::sheet::Regime;
 
-/// In nats.
-const CHARGE: f64 = 3.0;
+/// In nats. Together they exceed what Gaussian noise gains in all but about one sample in a thousand.
+const CHARGE: f64 = 5.5;
 const CHARGE_PER_BIN: f64 = 0.3;
 
 /// The gain in log-likelihood, less a charge that Gaussian noise hardly ever pays back, or else 0.

@@ -8,11 +8,11 @@ const LIMITS = { pc: 100, sgs: 16, fci: 60, ges: 100, "direct-lingam": 100, "ica
 /** @typedef {import("unmix").Data & { kind: "graph" }} Graph */
 
 /**
- * @param {(typeof METHODS)[number]} name
+ * @param {(typeof METHODS)[number] | "order-flow" | "gran-dag" | "notears-mlp"} name
  * @param {Omit<Graph, "kind">} settings
  * @param {number} seeds
  */
-async function trials(name, settings, seeds) {
+export async function trials(name, settings, seeds) {
   const all = [];
   for (let seed = FIRST_SEED; seed < FIRST_SEED + seeds; seed++) {
     const start = process.cpuUsage();

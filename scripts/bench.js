@@ -1,4 +1,4 @@
-// The benchmarks behind the figures in docs/. Name some of steps, page, fits, pairs, classical and components to run only those.
+// The benchmarks behind the figures in docs/. Name some of steps, page, fits, pairs, classical, flows and components to run only those.
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -58,4 +58,10 @@ if (wanted("classical")) {
   const { scoreMethods, timeMethods } = await import("../bench/classical.js");
   console.table(await scoreMethods());
   console.table(await timeMethods());
+}
+if (wanted("flows")) {
+  const { compareMethods, countFalseAlarms, scaleOrderFlow } = await import("../bench/flows.js");
+  console.table(await compareMethods());
+  console.table(await scaleOrderFlow());
+  console.table(await countFalseAlarms());
 }

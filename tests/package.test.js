@@ -126,3 +126,22 @@ test("a fitted unmixing and its inverse apply to new rows", async () => {
   await assert.rejects(session.unmix([[1]]), { code: "invalid-query" });
   await session.close();
 });
+
+test("a session of order-flow gives samples, densities and answers", async () => {
+  const data = { kind: "table", columns: { x, y } };
+  const session = await Session.start({ version: 1, data, method: { name: "order-flow" } });
+  await assert.rejects(session.sample(), { code: "invalid-query" });
+  while (!(await session.advance()).done);
+  const [held, drawn] = await session.sample({ rows: 50, set: { x: 1.5 } });
+  assert.ok(held.length === 50 && drawn.every((value) => Math.abs(value - 2.25) < 1));
+  const [likely, unlikely] = await session.logDensity([
+    [1, 1],
+    [1, 3],
+  ]);
+  assert.ok(likely > unlikely + 5);
+  const { responses } = await session.ask({ set: "x", to: 1, observed: { x: 0, y: 0.2 } });
+  assert.ok(Math.abs(responses[0].counterfactual - 1.2) < 0.2);
+  await assert.rejects(session.sample({ set: { z: 0 } }), { code: "invalid-query" });
+  await assert.rejects(session.sample({ rows: 1e9 }), { code: "out-of-range" });
+  await session.close();
+});

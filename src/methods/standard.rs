@@ -8,7 +8,7 @@ use super::Findings;
 use crate::error::{Error, Result};
 use crate::notice::{Notice, NoticeCode};
 use crate::random::{Purpose, stream};
-use crate::stats::Scale;
+use crate::stats::{Scale, order};
 use crate::table::{Dataset, check_independent, check_variety};
 
 /// A sum of columns that was rounded to five digits still falls below this.
@@ -73,6 +73,15 @@ impl Standard {
             Array2::from_shape_fn((self.size(), most), |(column, at)| self.values[[column, rows[at]]]);
         let message = format!("The search used a random {most} of the {} rows.", self.rows());
         (values.into(), Some(NoticeCode::Subsampled.says(message)))
+    }
+
+    /// The columns, sorted by a number that neither units nor signs change, and that two hardly ever share.
+    pub fn intrinsic_order(&self) -> Vec<usize> {
+        let key = |column: usize| {
+            let size = self.values.row(column).fold(0.0, |total, value| total + value.abs());
+            self.correlation.column(column).norm_squared() + size / self.rows() as f64
+        };
+        order(&(0..self.size()).map(key).collect::<Vec<_>>())
     }
 
     /// Findings about these data that hold only a verdict so far.

@@ -13,7 +13,10 @@ const unmixing = (options) => ({
   ...small({ name: "cauca", restarts: 1, ...options }),
   data: { kind: "world", latents: 2, rows: 333 },
 });
+const graph = (method) => ({ ...small(method), data: { kind: "graph", nodes: 3, rows: 333 } });
 const SHORT_RUNS = [
+  graph({ name: "gran-dag", steps: 12 }),
+  graph({ name: "notears-mlp", steps: 8 }),
   small({ name: "carefl", epochs: 14 }),
   small({ name: "realnvp", layers: 3, steps: 40 }),
   small({ name: "realnvp", layers: 1, width: 61, base: "gaussian", steps: 4 }),
@@ -25,7 +28,7 @@ const SHORT_RUNS = [
   }),
 ];
 const losses = ({ evidence, components }) =>
-  evidence?.models.map(({ loss }) => loss) ?? [components.logLikelihood];
+  evidence?.models.map(({ loss }) => loss) ?? (components ? [components.logLikelihood] : []);
 
 function assertClose(actual, expected, tolerance, what) {
   assert.equal(actual.length, expected.length);
@@ -72,6 +75,7 @@ for (const experiment of SHORT_RUNS) {
       assertClose(actual.gradient, expected.gradient, 2e-3, "gradients");
     }
     assertClose(losses(gpu.report), losses(cpu.report), 1e-3, "held-out losses");
+    assert.deepEqual(gpu.report.edges, cpu.report.edges);
   });
 }
 

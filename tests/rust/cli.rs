@@ -84,3 +84,11 @@ fn a_world_s_summary_has_theory_score_spurious_solutions_and_answers() {
         assert!(printed.contains(part), "{part} is not in {printed}");
     }
 }
+
+#[test]
+fn order_flow_prints_its_edges_and_how_the_others_respond() {
+    let ask = |set: &str| unmix(&["fit", "order-flow", "-", "--set", set], &csv(&cubic(500))).unwrap();
+    let printed = ask("dose=1");
+    assert!(printed.contains("  dose → response") && printed.contains("  response: from "), "{printed}");
+    assert!(ask("response=1").contains("With response set to 1, nothing else changes."));
+}

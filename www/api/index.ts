@@ -10,6 +10,7 @@ export type {
   Probe,
   Query,
   Report,
+  SampleRequest,
   Snapshot,
   Spurious,
   TableSummary,

@@ -11,7 +11,6 @@ use crate::methods::Fit;
 use crate::methods::discovery::{Board, GraphFit, check_width};
 use crate::methods::routine::Pace;
 use crate::methods::standard::Standard;
-use crate::stats::order;
 use crate::table::Dataset;
 
 /// The operations after which a search gives up, so that dense data cannot hold it for long.
@@ -39,7 +38,7 @@ impl Problem {
     ) -> Result<Box<dyn Fit>> {
         check_width(method, data)?;
         let data = Standard::new(data, least_rows)?;
-        let columns = intrinsic_order(&data);
+        let columns = data.intrinsic_order();
         let names: Vec<String> = columns.iter().map(|&column| data.names[column].clone()).collect();
         let constraints = knowledge.resolve(&names)?;
         Ok(Box::new(GraphFit::new(data, claim, |data, board, pace| async move {
@@ -66,13 +65,4 @@ impl Problem {
     pub fn names(&self, nodes: impl IntoIterator<Item = usize>) -> Vec<String> {
         nodes.into_iter().map(|node| self.data.names[node].clone()).collect()
     }
-}
-
-/// Sorts by a number that neither units nor signs change, and that two columns hardly ever share.
-fn intrinsic_order(data: &Standard) -> Vec<usize> {
-    let key = |column: usize| {
-        let size = data.values.row(column).fold(0.0, |total, value| total + value.abs());
-        data.correlation.column(column).norm_squared() + size / data.rows() as f64
-    };
-    order(&(0..data.size()).map(key).collect::<Vec<_>>())
 }

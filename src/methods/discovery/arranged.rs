@@ -41,14 +41,7 @@ impl Arranged {
             standard.notices.push(NoticeCode::Subsampled.says(message));
         }
 
-        // No change of units moves this signature, and its rounding leaves true ties to the names.
-        let signature = |column: usize| {
-            let size = standard.values.row(column).iter().map(|value| value.abs()).sum::<f64>()
-                / chosen.len() as f64;
-            ((size + standard.correlation.column(column).norm_squared()) * 1e7) as u64
-        };
-        let mut columns: Vec<usize> = (0..standard.size()).collect();
-        columns.sort_by_cached_key(|&column| (signature(column), &standard.names[column]));
+        let columns = standard.intrinsic_order();
         let mut places = vec![0; columns.len()];
         columns.iter().enumerate().for_each(|(place, &column)| places[column] = place);
 

@@ -1,12 +1,13 @@
 import { gallery } from "../api/presets.js";
 import type { Experiment, Preset } from "../generated/unmix.js";
 import { componentsLab } from "./components/index.js";
+import { graphLab } from "./graph/index.js";
 import type { Lab } from "./lab.js";
 import { pairLab } from "./pair/index.js";
 import { sourcesLab } from "./sources/index.js";
 
 /** In the order of the page's navigation. */
-export const labs: Lab[] = [pairLab, componentsLab, sourcesLab];
+export const labs: Lab[] = [pairLab, componentsLab, sourcesLab, graphLab];
 
 /** The lab that offers an experiment's method. */
 export function labOf({ method }: Experiment): Lab {

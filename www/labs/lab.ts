@@ -16,6 +16,8 @@ export interface Desk {
   /** With every default filled in. */
   experiment: Experiment;
   table?: OpenTable;
+  /** What is on show. It may be left over from an earlier experiment of this lab. */
+  scene?: Scene;
   /** The other methods that the address names, for a lab that lets the user pick a race. */
   rivals: Method[];
   /** Changes the experiment and runs it. A function sees any changes that are still on their way. */

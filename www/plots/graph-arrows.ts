@@ -12,7 +12,7 @@ const ENDS: Record<EdgeKind, [from: End, to: End]> = {
   undirected: ["plain", "plain"],
   bidirected: ["head", "head"],
   "partly-directed": ["circle", "head"],
-  "partly-undirected": ["circle", "plain"],
+  "partly-undirected": ["plain", "circle"],
   unresolved: ["circle", "circle"],
 };
 /** How far an edge may bow towards the middle, as a share of the way there. */
@@ -43,7 +43,9 @@ function join(layout: GraphLayout, start: Point, end: Point, isTwoWay: boolean):
     route.length > 1 &&
     distance(route[0] as Point, route.at(-1) as Point) >= SHORTEST &&
     !others.some(({ at }) => route.some((point) => isOnNode(layout, at, point, 7)));
-  const bow = layout.hasDots ? 0.45 : (BOWS.find((bow) => isClear(bowed(bow, 0))) ?? 1);
+  const bow = layout.hasDots
+    ? Math.min(0.08 + (1.6 * distance(start, end)) / layout.width, 0.45)
+    : (BOWS.find((bow) => isClear(bowed(bow, 0))) ?? 1);
   return bowed(bow, isTwoWay ? SIDESTEP : 0);
 }
 

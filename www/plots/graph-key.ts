@@ -22,7 +22,7 @@ const KINDS: Record<EdgeKind, [symbol: string, meaning: string]> = {
   undirected: ["—", "either way"],
   bidirected: ["↔", "hidden common cause"],
   "partly-directed": ["o→", "causes, or hidden cause"],
-  "partly-undirected": ["o—", "caused by, or selection"],
+  "partly-undirected": ["—o", "causes, or selects the rows"],
   unresolved: ["o—o", "either way, or hidden cause"],
 };
 
@@ -69,7 +69,7 @@ export function graphLegend(edges: ShownEdge[], hasHidden = false): TemplateResu
   const kinds = (Object.keys(KINDS) as EdgeKind[])
     .filter((kind) => kind !== "directed" && edges.some((edge) => edge.kind === kind))
     .map((kind) => entry(arrow(line, kind), KINDS[kind][1]));
-  const hidden = svg`<g class="node hidden"><rect x="20" y="1" width="14" height="14" rx="7" /></g>`;
+  const hidden = svg`<g class="node hidden"><rect x="2" y="1" width="32" height="14" rx="7" /></g>`;
   const entries = [...marks, ...kinds, ...(hasHidden ? [entry(hidden, "hidden")] : [])];
   return entries.length ? html`<ul class="graph-legend" aria-label="Legend">${entries}</ul>` : nothing;
 }

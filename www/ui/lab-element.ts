@@ -162,6 +162,7 @@ export class LabElement extends LitElement {
     return {
       experiment,
       table: this.table,
+      scene: this.#player.scene,
       rivals: this.origin.rivals ?? [],
       change: (wanted) =>
         void this.#edit(() => {

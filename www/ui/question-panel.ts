@@ -43,6 +43,10 @@ export abstract class QuestionPanel<LabView, LabAnswer> extends Part {
     return { set, to: roundWithin(0.35 * range[0] + 0.65 * range[1], range) };
   }
 
+  protected choose(name: string): void {
+    this.commit(this.#opening(name));
+  }
+
   protected commit(changes: Partial<Query> = {}): void {
     this.draft = { ...this.draft, ...changes };
     this.onAsk([this.draft]);
@@ -57,7 +61,7 @@ export abstract class QuestionPanel<LabView, LabAnswer> extends Part {
     const slide = ({ target }: Event) =>
       (this.draft = { ...this.draft, to: (target as HTMLInputElement).valueAsNumber });
     return html`<div class="row">
-        ${select("Set", choices, set, (name) => this.commit(this.#opening(name)))}
+        ${select("Set", choices, set, (name) => this.choose(name))}
         ${numberBox("to", to, (to) => this.commit({ to }))}
       </div>
       <input type="range" aria-label="Value of ${display(set)}" min=${min} max=${max} step=${resolution(range)}

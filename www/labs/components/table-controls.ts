@@ -8,7 +8,7 @@ import { inOrder } from "./names.js";
 import { environmentColumns, type Reading, readAs, variableColumns } from "./table-design.js";
 import { type Cauca, editMethod, methodOf } from "./types.js";
 
-const KINDS: Choices<InterventionKind> = [
+export const KINDS: Choices<InterventionKind> = [
   ["perfect", "Perfect"],
   ["imperfect", "Imperfect"],
 ];

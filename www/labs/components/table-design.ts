@@ -7,7 +7,7 @@ import { latentNames } from "./names.js";
 import { type Cauca, methodOf } from "./types.js";
 
 const ENVIRONMENT_NAME = /^(env|regime|condition|intervention|treatment|group|arm)/i;
-const OBSERVATIONAL_LABEL = /^(0|obs.*|control|ctrl|none|baseline)$/i;
+export const OBSERVATIONAL_LABEL = /^(0|obs.*|control|ctrl|none|baseline)$/i;
 
 export interface Reading {
   /** The position of the environment column. */

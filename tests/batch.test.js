@@ -43,5 +43,5 @@ test("experiments are taken as workers come free, and leaving the loop takes no 
     for (;;) yield quick(taken++);
   }
   for await (const { index } of batch(seeds(), { workers: 1 })) if (index === 2) break;
-  assert.equal(taken, 4);
+  assert.equal(taken, 3);
 });

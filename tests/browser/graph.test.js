@@ -18,10 +18,9 @@ import {
 const { pageTest } = await startSuite();
 
 const racing = (experiment, ...names) => link(experiment, { rivals: names.map((name) => ({ name })) });
-const texts = (locator) =>
-  locator.evaluateAll((all) => all.map((one) => one.innerText.replace(/\s+/g, " ").trim()));
-const labels = (locator) => locator.evaluateAll((all) => all.map((one) => one.ariaLabel).sort());
-const found = (page) => labels(page.locator(".found [role=button]"));
+const texts = async (locator) =>
+  (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+const found = async (page) => (await page.locator(".found [role=button] > title").allTextContents()).sort();
 const rival = (page, name) =>
   page.getByRole("group", { name: "Rivals" }).getByRole("button", { name, exact: true });
 const choose = (page, label, value) => page.getByLabel(label, { exact: true }).selectOption(value);
@@ -83,7 +82,7 @@ pageTest(
       "Order flow A DAG 0 3 1.00 1.00",
     ];
     await until(page, () => standings(page), rows);
-    assert.deepEqual(await found(page), ["w → z: missing", "x → y: missing", "y — z: wrong kind"]);
+    assert.deepEqual(await found(page), ["w → z: missing", "x — y: missing", "y — z: wrong kind"]);
     assert.equal(await page.locator(".found figure > svg .sign").count(), 1);
 
     await page.reload();
@@ -101,7 +100,7 @@ pageTest(
 
 pageTest(
   "a rival's refusal stays in its card",
-  racing(presets["thirty-nodes"], "sgs", "fastica"),
+  racing({ ...presets["spiky-noise"], data: { kind: "graph", nodes: 20 } }, "sgs", "fastica"),
   async (page) => {
     await reach(page, "done");
     await until(page, () => texts(page.locator(".runner h4")), [
@@ -124,7 +123,7 @@ pageTest("the keyboard picks an edge, and sets a node", link(presets.garden), as
   const edges = page.locator(".found [role=button]");
   await edges.first().focus();
   for (const key of ["ArrowRight", "Enter"]) await page.keyboard.press(key);
-  const picked = await edges.nth(1).getAttribute("aria-label");
+  const picked = await edges.nth(1).locator("title").textContent();
   await until(page, () => texts(page.locator(".mechanism p b")), [picked]);
   const [from, to] = picked.split(/\W+/);
   await page.getByRole("img", { name: new RegExp(`^${to} against ${from}`) }).waitFor();
@@ -155,8 +154,8 @@ pageTest(
   async (page) => {
     await reach(page, "done");
     await page.getByText("What you already know").click();
-    await choose(page, "Tier of a", "0");
-    await choose(page, "Tier of b", "1");
+    await choose(page, "Tier of a", { label: "1" });
+    await choose(page, "Tier of b", { label: "2" });
     await until(page, () => found(page), ["a → b: right", "b → c: right", "c → d: right"]);
     await choose(page, "Effect", "d");
     await button(page, "Require edge").click();

@@ -23,6 +23,18 @@ export interface BatchOptions {
 }
 
 const SLICE_MILLISECONDS = 80;
+/** How many experiments each of the pool's workers has in hand, over all batches. */
+const loads: number[] = [];
+
+/** Takes the least busy of `count` workers. The pool's first is left to `run` and `Session`. */
+function hire(count: number): number {
+  let worker = 1;
+  for (let other = 2; other <= count && loads[worker]; other++) {
+    if ((loads[other] ?? 0) < (loads[worker] as number)) worker = other;
+  }
+  loads[worker] = (loads[worker] ?? 0) + 1;
+  return worker;
+}
 
 /**
  * Runs many experiments, each whole on one worker, and yields their results as they finish. A refusal
@@ -35,11 +47,12 @@ export async function* batch(
 ): AsyncGenerator<BatchResult, void, undefined> {
   checkWorkers(workers);
   const waiting = experiments[Symbol.iterator]();
-  const running = new Map<number, Promise<[worker: number, result: BatchResult]>>();
+  const running = new Map<number, Promise<BatchResult>>();
   let [started, isOver] = [0, false];
   const isWanted = () => !isOver && !signal?.aborted;
 
-  async function conduct(experiment: Experiment, index: number, worker: number): Promise<BatchResult> {
+  async function conduct(experiment: Experiment, index: number): Promise<BatchResult> {
+    const worker = hire(workers);
     let session: Session | undefined;
     try {
       session = await Session.startAlone(experiment, hasThreads ? worker : 0);
@@ -53,29 +66,25 @@ export async function* batch(
     } catch (error) {
       return { index, milliseconds: session?.milliseconds ?? 0, error: error as Error };
     } finally {
+      loads[worker] = (loads[worker] as number) - 1;
       void session?.close();
     }
   }
 
-  /** Gives whether there was an experiment left for this worker. */
-  function employ(worker: number): boolean {
-    running.delete(worker);
-    const next = waiting.next();
-    if (next.done) return false;
-    running.set(
-      worker,
-      conduct(next.value, started++, worker).then((result) => [worker, result]),
-    );
-    return true;
+  async function nextResult(): Promise<BatchResult | undefined> {
+    while (running.size < workers) {
+      const { done, value } = waiting.next();
+      if (done) break;
+      running.set(started, conduct(value, started++));
+    }
+    return running.size > 0 ? Promise.race(running.values()) : undefined;
   }
 
   try {
-    await abortable(signal, async () => {
-      for (let worker = 1; worker <= workers && employ(worker); worker++);
-    });
-    while (running.size > 0) {
-      const [worker, result] = await abortable(signal, () => Promise.race(running.values()));
-      employ(worker);
+    for (;;) {
+      const result = await abortable(signal, nextResult);
+      if (!result) return;
+      running.delete(result.index);
       yield result;
     }
   } finally {

@@ -88,10 +88,10 @@ export class GraphElement extends Part {
       const labelAt = label !== undefined && claimSpot(route, taken);
       const isFaded = this.spotlit !== undefined && this.spotlit !== from && this.spotlit !== to;
       const drawing = svg`<g data-mark=${mark ?? nothing} ?data-faded=${isFaded} ?data-hidden=${hidden.includes(from) || hidden.includes(to)}>
-        <title>${edgeText(edge)}</title>${arrow(route, kind)}${signAt ? sign(mark, signAt) : nothing}
+        ${arrow(route, kind)}${signAt ? sign(mark, signAt) : nothing}
         ${labelAt ? svg`<text class="weight" x=${labelAt[0]} y=${labelAt[1]}>${label}</text>` : nothing}
       </g>`;
-      if (!onEdge) return drawing;
+      if (!onEdge) return svg`<g><title>${edgeText(edge)}</title>${drawing}</g>`;
       return choice(drawing, edgeText(edge), index === selected, index === Math.max(selected, 0), () =>
         onEdge(edge),
       );
@@ -103,11 +103,10 @@ export class GraphElement extends Part {
     const [across, down] = this.layout.reach;
     const drawing = svg`<g class="node ${hidden.includes(name) ? "hidden" : ""}" transform="translate(${place.at.join(" ")})"
       @pointerenter=${() => (this.spotlit = name)} @pointerleave=${() => (this.spotlit = undefined)}>
-      <title>${name}</title>
       <rect x=${-across} y=${-down} width=${2 * across} height=${2 * down} rx=${down} />
       ${nameOf(place, this.layout)}
     </g>`;
-    if (!onNode) return drawing;
+    if (!onNode) return svg`<g><title>${name}</title>${drawing}</g>`;
     const isStop = this.layout.places.has(selectedNode as string) ? name === selectedNode : index === 0;
     return choice(drawing, name, name === selectedNode, isStop, () => onNode(name));
   }
@@ -127,8 +126,8 @@ function choice(
     event.preventDefault();
     choose();
   }
-  return svg`<g role="button" tabindex=${isStop ? 0 : -1} aria-label=${label} aria-pressed=${isOn}
-    @click=${choose} @keydown=${onKey}>${drawing}</g>`;
+  return svg`<g role="button" tabindex=${isStop ? 0 : -1} aria-pressed=${isOn}
+    @click=${choose} @keydown=${onKey}><title>${label}</title>${drawing}</g>`;
 }
 
 function nameOf({ at: [x, y], lines }: Place, { hasDots, width, height }: GraphLayout): unknown {

@@ -4,7 +4,7 @@ import type { Status } from "../api/engine.js";
 import type { Method, Report, Snapshot } from "../generated/unmix.js";
 import type { Scene } from "./player.js";
 
-/** Another method's run on a scene's data. It has no `status` while it waits for its turn. */
+/** Another method's run on a scene's data. It has no `status` until it has started. */
 export interface Rival<LabView = Snapshot> {
   method: Method;
   status?: Status;
@@ -23,60 +23,54 @@ class Rivals extends AsyncDirective {
   #methods: Method[] = [];
   #draw!: Draw;
   /** By method, as JSON. */
-  #known = new Map<string, Rival>();
-  #race?: { entrants: string; controller: AbortController };
+  #runs = new Map<string, { rival: Rival; controller: AbortController }>();
 
   render(scene: Scene<unknown>, methods: Method[], draw: Draw): unknown {
-    if (scene.session !== this.#scene?.session) {
-      this.#stop();
-      this.#known.clear();
-    }
+    if (scene.session !== this.#scene?.session) this.#keepOnly([]);
     [this.#scene, this.#methods, this.#draw] = [scene, methods, draw];
-    this.#enter();
+    this.#keepOnly(methods);
+    if (this.isConnected) this.reconnected();
     return this.#picture();
   }
 
   protected override disconnected(): void {
-    this.#stop();
+    this.#keepOnly([]);
   }
 
   protected override reconnected(): void {
-    this.#enter();
+    const { step, done } = this.#scene.status;
+    for (const method of step > 0 || done ? this.#methods : []) {
+      if (!this.#runs.has(JSON.stringify(method))) void this.#run(method);
+    }
   }
 
-  #stop(): void {
-    this.#race?.controller.abort();
-    this.#race = undefined;
-  }
-
-  #of(method: Method): Rival {
-    return this.#known.get(JSON.stringify(method)) ?? { method, milliseconds: 0 };
+  #keepOnly(methods: Method[]): void {
+    const kept = methods.map((method) => JSON.stringify(method));
+    for (const [key, { controller }] of this.#runs) {
+      if (!kept.includes(key) && this.#runs.delete(key)) controller.abort();
+    }
   }
 
   #picture(): unknown {
-    return this.#draw(this.#methods.map((method) => this.#of(method)));
+    const rivalOf = (method: Method) => this.#runs.get(JSON.stringify(method))?.rival;
+    return this.#draw(this.#methods.map((method) => rivalOf(method) ?? { method, milliseconds: 0 }));
   }
 
-  #enter(): void {
-    const entrants = JSON.stringify(this.#methods);
-    const { step, done } = this.#scene.status;
-    if (entrants === this.#race?.entrants || !this.isConnected || !(step > 0 || done)) return;
-    this.#stop();
-    this.#race = { entrants, controller: new AbortController() };
-    const { signal } = this.#race.controller;
-    this.#run(signal).catch((error) => signal.aborted || reportError(error));
-  }
-
-  async #run(signal: AbortSignal): Promise<void> {
-    const methods = this.#methods.filter((method) => !this.#of(method).report && !this.#of(method).error);
-    const update = ({ index, ...news }: Partial<Rival> & { index: number }) => {
-      if (signal.aborted) return;
-      const method = methods[index] as Method;
-      this.#known.set(JSON.stringify(method), { ...this.#of(method), ...news });
-      this.setValue(this.#picture());
+  /** Each is a batch of its own, so that it can be stopped alone. */
+  async #run(method: Method): Promise<void> {
+    const run = { rival: { method, milliseconds: 0 }, controller: new AbortController() };
+    this.#runs.set(JSON.stringify(method), run);
+    const { signal } = run.controller;
+    const update = (news: Partial<Rival>) => {
+      run.rival = { ...run.rival, ...news };
+      if (!signal.aborted) this.setValue(this.#picture());
     };
-    const experiments = methods.map((method) => ({ ...this.#scene.experiment, method, queries: [] }));
-    for await (const result of batch(experiments, { signal, onView: update })) update(result);
+    const experiment = { ...this.#scene.experiment, method, queries: [] };
+    try {
+      for await (const result of batch([experiment], { signal, onView: update })) update(result);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
   }
 }
 
@@ -85,7 +79,7 @@ const rivalsDirective = directive(Rivals);
 /**
  * In a template, runs other methods on the scene's data and seed, and shows `draw` of them as they go.
  * They start with the scene's first step, and stop when another run takes its place or the template
- * goes. If only the list changes, finished ones keep their results.
+ * goes. If only the list changes, those that stay on it carry on.
  */
 export function rivals<LabView = Snapshot>(
   scene: Scene<unknown>,

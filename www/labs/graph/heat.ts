@@ -12,7 +12,7 @@ export function heatMap(
   values: ArrayLike<number>[],
   label: (row: number, column: number) => string,
 ): PlotOptions {
-  const cells = cellsOf(values).filter(({ value }) => Math.abs(value) >= 0.02);
+  const cells = cellsOf(values).filter(({ value }) => Math.abs(value) >= 0.05);
   const place = { x: "column", y: "row" };
   const options = matrix(columns, rows, [
     cell(cells, {

@@ -25,15 +25,11 @@ import { workFigures } from "./work.js";
 
 type Runner = Rival<Picture>;
 
-/** These go last, so that with few workers the quick ones do not wait for them. */
-const SLOW: Method["name"][] = ["gran-dag", "notears-mlp"];
-
 export function race(scene: Scene<Picture>, desk: Desk): TemplateResult {
   const { method } = scene.experiment;
   const entrants = desk.rivals
-    .filter(isGraphMethod)
-    .map((rival) => withKnowledge(rival, knowledgeOf(method)))
-    .sort((one, other) => SLOW.indexOf(one.name) - SLOW.indexOf(other.name));
+    .filter((rival) => isGraphMethod(rival) && rival.name !== method.name)
+    .map((rival) => withKnowledge(rival, knowledgeOf(method)));
   const choices = names
     .filter((name) => name !== method.name)
     .map((name) => [name, METHODS[name][0]] as const);

@@ -1,5 +1,6 @@
 import { html, nothing, svg, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
 import type { Edge } from "../generated/unmix.js";
 import { isSameEdge } from "../ui/graph-paths.js";
 import { moveFocus } from "../ui/keys.js";
@@ -88,7 +89,7 @@ export class GraphElement extends Part {
       const labelAt = label !== undefined && claimSpot(route, taken);
       const isFaded = this.spotlit !== undefined && this.spotlit !== from && this.spotlit !== to;
       const drawing = svg`<g data-mark=${mark ?? nothing} ?data-faded=${isFaded} ?data-hidden=${hidden.includes(from) || hidden.includes(to)}>
-        ${arrow(route, kind)}${signAt ? sign(mark, signAt) : nothing}
+        ${guard([route, kind], () => arrow(route, kind))}${signAt ? sign(mark, signAt) : nothing}
         ${labelAt ? svg`<text class="weight" x=${labelAt[0]} y=${labelAt[1]}>${label}</text>` : nothing}
       </g>`;
       if (!onEdge) return svg`<g><title>${edgeText(edge)}</title>${drawing}</g>`;

@@ -21,12 +21,19 @@ const OPTIONS: Record<string, [label: string, stops: number[]]> = {
   restarts: ["Restarts of the search", [0, 2, 5, 10, 20, 50, 100]],
   maxRows: ["Most rows", [500, 1000, 2000, 5000, 10_000, 20_000]],
   iterations: ["Most iterations", [5, 10, 30, 100, 300, 1000]],
-};
-/** Those whose default the method works out from the data. */
-const AUTOMATIC: typeof OPTIONS = {
   alpha: ["Level of the tests", [0.0001, 0.001, 0.01, 0.05, 0.1, 0.2, 0.5]],
   penalty: ["Cost of an edge, in BICs", [0.1, 0.5, 1, 2, 4, 10, 30]],
+  layers: ["Hidden layers", [1, 2, 3, 4]],
+  width: ["Hidden units", [2, 5, 10, 16, 32, 64]],
+  learningRate: ["Learning rate", [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03]],
+  batch: ["Batch size", [16, 32, 64, 128, 256, 1024]],
+  steps: ["Most steps", [500, 2000, 5000, 20_000, 50_000, 100_000, 300_000]],
+  l1: ["Penalty on edges", [0, 0.001, 0.003, 0.01, 0.03, 0.1]],
+  l2: ["Penalty on weights", [0, 0.001, 0.003, 0.01, 0.03, 0.1]],
+  threshold: ["Weakest edge kept", [0.05, 0.1, 0.2, 0.3, 0.5, 1]],
 };
+/** These work out their one option from the data, unless it is set. */
+const AUTOMATIC: Method["name"][] = ["pc", "sgs", "fci", "ges"];
 
 export function methodControls(desk: Desk): TemplateResult {
   const { method } = desk.experiment;
@@ -53,10 +60,10 @@ export function advancedControls(desk: Desk): TemplateResult {
   const controls = Object.entries(desk.experiment.method).map(([key, value]) => {
     const set = (value: number | null) =>
       desk.change(({ method }) => ({ method: { ...method, [key]: value } }));
-    const [fixed, automatic] = [OPTIONS[key], AUTOMATIC[key]];
-    if (fixed) return slider(...fixed, value, set);
-    if (!automatic) return nothing;
-    const [label, round] = automatic;
+    const option = OPTIONS[key];
+    if (!option) return nothing;
+    const [label, round] = option;
+    if (!AUTOMATIC.includes(desk.experiment.method.name)) return slider(label, round, value, set);
     const stops = [...new Set<number>([...round, ...(value === null ? [] : [value])])].sort((a, b) => a - b);
     return select(
       label,

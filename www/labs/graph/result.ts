@@ -17,7 +17,7 @@ import { heatMap } from "./heat.js";
 import type { Picture } from "./methods.js";
 
 /** A method that starts from the complete graph has more than can be drawn quickly, or read. */
-const MOST_EDGES = 400;
+const MOST_EDGES = 250;
 const MOST_POINTS = 1500;
 
 /** One layout for the whole page. It suits the true graph, or else the main method's answer. */

@@ -19,7 +19,7 @@ export function workFigures(view: GraphView): TemplateResult {
 }
 
 function orderList(order: string[]): TemplateResult {
-  return html`<figure class="across">
+  return html`<figure>
     <ol class="order">${order.map((name) => html`<li title=${name}>${shorten(name, 16)}</li>`)}</ol>
     <figcaption>The causal order. A variable may have only earlier ones as its causes.</figcaption>
   </figure>`;

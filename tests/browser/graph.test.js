@@ -118,6 +118,22 @@ pageTest("stepping shows tests removing edges", link(presets.collider, { autorun
   assert.match(await page.locator(".removals").innerText(), /(rain — sprinkler|sprinkler — rain) outright/);
 });
 
+pageTest(
+  "a slow rival can be watched, and gives way to new data",
+  racing({ ...presets.collider, data: { kind: "graph", nodes: 15 } }, "gran-dag"),
+  async (page) => {
+    await page.getByText("Watch GraN-DAG work").click();
+    await page
+      .locator(".runner")
+      .getByRole("img", { name: /strength of each possible edge/ })
+      .waitFor();
+    await choose(page, "Example", "collider");
+    const claims = ["SGS", "GES"].map((name) => `${name} An equivalence class`);
+    await until(page, async () => (await texts(page.locator(".runner h4"))).slice(0, 2), claims);
+    await page.locator(".found").getByText("sprinkler", { exact: true }).last().waitFor();
+  },
+);
+
 pageTest("the keyboard picks an edge, and sets a node", link(presets.garden), async (page) => {
   await reach(page, "done");
   const edges = page.locator(".found [role=button]");

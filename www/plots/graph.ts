@@ -56,6 +56,7 @@ export class GraphElement extends Part {
     const nodes = [...places].filter(([name]) => !without.includes(name));
     const names = new Set(nodes.map(([name]) => name));
     const edges = this.edges.filter(({ from, to }) => names.has(from) && names.has(to));
+    const signsLast = edges.toSorted((one, other) => Number(hasSign(one)) - Number(hasSign(other)));
     const room = edges.some(({ from, to }) => from === to) ? 30 : 0;
     const found = edges.filter(({ mark }) => mark !== "missing").length;
     const onToggle = ({ target }: Event) => (this.showsText = (target as HTMLDetailsElement).open);
@@ -63,7 +64,7 @@ export class GraphElement extends Part {
       <svg class="graph" ?data-dots=${hasDots} viewBox="0 ${-room} ${width} ${height + 2 * room}"
         style="max-width: ${width * (hasDots ? 1.7 : 1.25)}px" role=${onEdge || onNode ? "group" : "img"}
         aria-label="${title}: ${nodes.length} nodes and ${found} ${found === 1 ? "edge" : "edges"}.">
-        <g>${this.#edges(edges)}</g>
+        <g>${this.#edges(signsLast)}</g>
         <g>${nodes.map(([name, place], index) => this.#node(name, place, index))}</g>
       </svg>
       <figcaption>

@@ -30,14 +30,17 @@ export class GraphFindings extends Part {
   protected override render(): TemplateResult {
     const { scene } = this;
     const { method } = scene.experiment;
+    const detail = findsGraph(method) ? this.#mechanism() : this.#sources();
+    // Strengths and their curves need a row to themselves.
+    const isWide = !scene.view.trueGraph || scene.view.strengths.length > 0;
+    const work = html`<section class="card panel ${isWide ? "across" : ""}">
+      <h3>${titleOf(method)} at work</h3>
+      <p class="hint">${scene.view.stage}</p>
+      ${guard([scene], () => workFigures(scene.view))}
+    </section>`;
     return html`<div class="pairs">
       ${findsGraph(method) ? this.#found() : this.#mixing()} ${guard([scene], () => this.#truth())}
-      ${findsGraph(method) ? this.#mechanism() : this.#sources()}
-      <section class="card panel ${scene.view.trueGraph ? "" : "across"}">
-        <h3>${titleOf(method)} at work</h3>
-        <p class="hint">${scene.view.stage}</p>
-        ${guard([scene], () => workFigures(scene.view))}
-      </section>
+      ${scene.view.trueGraph && isWide ? [work, detail] : [detail, work]}
     </div>`;
   }
 

@@ -1,5 +1,7 @@
 // The lab "Find the graph".
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
 import { link, presets, readLink, run } from "unmix";
 import {
   alert,
@@ -49,6 +51,24 @@ function experimentTable() {
   });
   return ["env,a,<b>,spare", ...rows].join("\n");
 }
+
+test("each preset works or breaks as it says, and its race goes into a link", async () => {
+  const gallery = JSON.parse(
+    readFileSync(new URL("../../src/experiment/presets/graph.json", import.meta.url)),
+  );
+  for (const { name, experiment, rivals, breaks = false } of gallery) {
+    const { options } = await readLink(await link(experiment, { rivals }));
+    assert.equal(options.rivals.length, rivals.length, name);
+    const { score, edges, notices } = await run(experiment);
+    const isSolved = edges
+      ? score.graph.shd === 0 && edges.some(({ kind }) => kind !== "undirected")
+      : !notices.length;
+    assert.equal(isSolved, !breaks, name);
+  }
+  await assert.rejects(link(presets.collider, { rivals: [{ name: "pc", alpha: 7 }] }), {
+    code: "out-of-range",
+  });
+});
 
 for (const options of [{}, { viewport: { width: 380, height: 800 }, colorScheme: "dark" }]) {
   pageTest(

@@ -25,7 +25,9 @@ const ROWS = Array.from({ length: 300 }, (_, row) => {
 const TABLE = `rain,crop\n${ROWS.join("\n")}`;
 
 pageTest("every pair preset gives Node's digest, and its address holds it", "", async (page) => {
-  const pairPresets = Object.entries(presets).filter(([, { method }]) => method.name !== "cauca");
+  const pairPresets = Object.entries(presets).filter(([, { method }]) =>
+    ["cause-effect", "carefl", "realnvp"].includes(method.name),
+  );
   for (const [index, [name, experiment]] of pairPresets.entries()) {
     if (index > 0) await page.getByLabel("Example").selectOption(name);
     const { digest } = await run(experiment);

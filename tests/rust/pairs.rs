@@ -159,7 +159,10 @@ fn a_diverging_fit_names_the_learning_rate() {
 
 #[test]
 fn every_preset_teaches_what_it_says() {
-    for preset in unmix::presets().into_iter().filter(|preset| !preset.name.starts_with("cauca")) {
+    let methods = ["cause-effect", "carefl", "realnvp"];
+    for preset in
+        unmix::presets().into_iter().filter(|preset| methods.contains(&preset.experiment.method.label()))
+    {
         let report = unmix::run(&preset.experiment).unwrap();
         let expected = if preset.breaks { Outcome::Undecided } else { Outcome::Right };
         assert_eq!(report.score.unwrap().outcome, expected, "{}", preset.name);

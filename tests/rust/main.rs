@@ -8,6 +8,7 @@ mod equations;
 mod flows;
 mod graph_flows;
 mod graphs;
+mod interventions;
 mod latent_flows;
 mod links;
 mod order_flow;

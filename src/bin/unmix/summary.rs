@@ -1,5 +1,6 @@
 //! Reports as text for a terminal.
 
+use indexmap::IndexMap;
 use unmix::compute::Backend;
 use unmix::experiment::RecoveryScore;
 use unmix::graph::FoundEdge;
@@ -20,6 +21,7 @@ pub fn of(experiment: &Experiment, report: &Report) -> String {
     lines.extend(report.score.iter().map(|score| score.summary.clone()));
     lines.extend(findings.evidence.iter().flat_map(|evidence| evidence_lines(evidence, &findings.variables)));
     lines.extend(findings.edges.iter().flat_map(|edges| edge_lines(edges)));
+    lines.extend(findings.targets.iter().flat_map(target_lines));
     lines.extend(sources::mixing_lines(findings));
     lines.extend(
         findings.sources.iter().flat_map(|details| sources::detail_lines(details, &findings.variables)),
@@ -86,6 +88,16 @@ pub fn edge_lines(edges: &[FoundEdge]) -> Vec<String> {
         format!("  {from} {} {to}{weight}", kind.symbol())
     };
     edges.first().map(|_| String::new()).into_iter().chain(edges.iter().map(line)).collect()
+}
+
+fn target_lines(targets: &IndexMap<String, Vec<String>>) -> Vec<String> {
+    let line = |(label, latents): (&String, &Vec<String>)| {
+        format!(
+            "  in environment {label}: {}",
+            if latents.is_empty() { "none".into() } else { latents.join(", ") }
+        )
+    };
+    [String::new(), "Latents intervened on:".into()].into_iter().chain(targets.iter().map(line)).collect()
 }
 
 fn theory_lines(theory: &Theory) -> Vec<String> {

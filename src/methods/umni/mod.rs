@@ -10,6 +10,8 @@ mod paper;
 mod recipe;
 mod reduce;
 mod solution;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use combine::Combination;

@@ -105,3 +105,19 @@ pub fn all_weights(count: usize, reach: i32) -> impl Iterator<Item = Vec<i32>> {
     std::iter::successors(Some(vec![-reach; count]), next)
         .take_while(|weights| weights.iter().any(|&weight| weight != 0))
 }
+
+#[test]
+fn the_shortcut_rejects_most_weights_and_none_that_pass() {
+    let world = crate::simulate::MultiNode { latents: 5, rows: 20_000, ..Default::default() };
+    crate::methods::umni::tests::with_reduced(world, |reduced, pace| async move {
+        let (differences, mut known) = (Differences::gaussian(&reduced).unwrap(), DMatrix::zeros(0, 5));
+        for count in 0..3 {
+            let test = RankTest::new(&differences, &known, 0.05);
+            let rejected: Vec<_> = all_weights(5, 2).filter(|weights| test.surely_fails(weights)).collect();
+            assert!(rejected.len() > 500 && rejected.iter().all(|weights| test.new_row(weights).is_none()));
+            let row = test.nearest(all_weights(5, 1), &pace).await.unwrap().row;
+            known = known.insert_row(count, 0.0);
+            known.set_row(count, &row.transpose());
+        }
+    });
+}

@@ -64,11 +64,13 @@ impl Pilot {
         let floor = ROUNDING * spectrum.values[0].max(1.0);
         let exact_rank =
             (1..names.len()).rfind(|&at| spectrum.values[at].max(floor) < CLIFF * spectrum.values[at - 1]);
-        if spectrum.values[exact_rank.unwrap_or(names.len()) - 1] <= floor
-            || exact_rank.is_some_and(|rank| rank >= counts.len() && 2 * rank > names.len() + counts.len())
-        {
-            // So many dimensions are not latents: these are noisy columns, and a few repeat others.
-            check_independent(names, &covariance, spectrum.values[exact_rank.unwrap_or(0)].max(floor) * 2.0)?;
+        // A mixture of few latents ties all its columns together. Noisy columns are tied only if some repeat others.
+        let has_repeats = |rank: usize| {
+            let flat = spectrum.vectors.columns(rank, names.len() - rank);
+            rank >= counts.len() && flat.row_iter().any(|weights| weights.norm() < 1e-3)
+        };
+        if spectrum.values[0] <= floor || exact_rank.is_some_and(has_repeats) {
+            check_independent(names, &covariance, 2.0 * spectrum.values[exact_rank.unwrap_or(0)].max(floor))?;
         }
 
         let pilot = Self {

@@ -223,16 +223,14 @@ fn weights_that_isolate_a_root_bring_the_rank_to_one() {
 
 #[test]
 fn the_published_algorithm_works_from_each_kind_of_score() {
-    let mut exact = three_environments("quadratic", 5000);
-    exact["scoreSnr"] = 200.into();
-    for (data, scores, least_mcc) in [
-        (three_environments("linear", 100_000), "gaussian", 0.99),
-        (exact, "given", 0.95),
-        (three_environments("quadratic", 30_000), "learned", 0.9),
-    ] {
-        let report = fit(1, data, json!({ "name": "umni-paper", "interventions": "hard", "scores": scores }));
-        assert!(matched(&report).mcc > least_mcc, "{scores}: {}", report.score.unwrap().summary);
-    }
+    let solve = |mechanisms, rows, scores: &str| {
+        let mut data = three_environments(mechanisms, rows);
+        (data["interventions"], data["scoreSnr"]) = ("soft".into(), 200.into());
+        matched(&fit(1, data, json!({ "name": "umni-paper", "scores": scores })))
+    };
+    assert_eq!(solve("linear", 100_000, "gaussian").graph.shd, 0);
+    assert_eq!(solve("quadratic", 5000, "given").graph.shd, 0);
+    assert!(solve("quadratic", 30_000, "learned").mcc > 0.99);
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod unmix;
 
 use nalgebra::DMatrix;
 
-use self::rank_test::{Found, RankTest, all_weights};
+use self::rank_test::{Cuts, Found, RankTest, all_weights};
 use self::scores::Differences;
 use super::fit::Bench;
 use super::solution::{Doubt, Solution, counted, latent_name};
@@ -52,19 +52,21 @@ impl Plan {
 
     pub async fn solve(mut self, bench: Bench) -> Result<()> {
         let reduced = &bench.reduced;
-        // The thresholds are for orthonormal coordinates, in the user's units.
-        let to_orthonormal = reduced.loadings.clone().qr().r();
-        let scores_map = to_orthonormal.transpose().try_inverse().ok_or(Error::NoFit)?;
+        let published = Cuts { eigenvalue: self.options.threshold, share: 0.0, cosine: 0.05 };
+        // The published cuts are for orthonormal coordinates in the user's units. A learned score errs by
+        // a share of its size, alike in all reduced coordinates.
+        let (cuts, to_tested) = match self.options.scores {
+            ScoreSource::Learned => (
+                Cuts { share: 0.006, cosine: 0.2, ..published },
+                DMatrix::identity(reduced.size(), reduced.size()),
+            ),
+            _ => (published, reduced.loadings.clone().qr().r()),
+        };
+        let scores_map = to_tested.transpose().try_inverse().ok_or(Error::NoFit)?;
         let differences = self.differences(&bench).await.map(|differences| differences.mapped(&scores_map));
         let differences = differences.filter(Differences::is_finite).ok_or(Error::NoFit)?;
 
-        let mut search = Search {
-            bench: &bench,
-            differences,
-            to_orthonormal,
-            threshold: self.options.threshold,
-            found: Vec::new(),
-        };
+        let mut search = Search { bench: &bench, differences, to_tested, cuts, found: Vec::new() };
         let failures = search.order().await?;
         let first_weights: Vec<Vec<i32>> = search.found.iter().map(|found| found.weights.clone()).collect();
         let ancestors = search.ancestors().await;
@@ -118,8 +120,9 @@ impl Plan {
 struct Search<'a> {
     bench: &'a Bench,
     differences: Differences,
-    to_orthonormal: DMatrix<f64>,
-    threshold: f64,
+    /// From the reduced coordinates to those of `differences`.
+    to_tested: DMatrix<f64>,
+    cuts: Cuts,
     found: Vec<Found>,
 }
 
@@ -187,15 +190,15 @@ impl Search<'_> {
 
     fn rows(&self, latents: Nodes) -> DMatrix<f64> {
         let cells = latents.iter().flat_map(|latent| self.found[latent].row.iter().copied());
-        DMatrix::from_row_iterator(latents.len(), self.to_orthonormal.nrows(), cells)
+        DMatrix::from_row_iterator(latents.len(), self.to_tested.nrows(), cells)
     }
 
     fn test(&self, known: Nodes) -> RankTest<'_> {
-        RankTest::new(&self.differences, &self.rows(known), self.threshold)
+        RankTest::new(&self.differences, &self.rows(known), self.cuts)
     }
 
     fn solution(&self) -> Solution {
-        Solution::new(self.rows(Nodes::below(self.found.len())) * &self.to_orthonormal)
+        Solution::new(self.rows(Nodes::below(self.found.len())) * &self.to_tested)
     }
 }
 

@@ -6,8 +6,15 @@ use super::scores::Differences;
 use crate::methods::routine::Pace;
 use crate::stats::symmetric::{Spectrum, complement};
 
-/// The published cut on the singular values, which are cosines and so have no units.
-const LEAST_COSINE: f64 = 0.05;
+/// What counts as a direction.
+#[derive(Clone, Copy)]
+pub struct Cuts {
+    /// An eigenvalue counts if it is above this, plus `share` of the sum of all.
+    pub eigenvalue: f64,
+    pub share: f64,
+    /// A direction is new if its cosine with what lies outside the known rows is above this.
+    pub cosine: f64,
+}
 
 pub struct RankTest<'a> {
     differences: &'a Differences,
@@ -15,7 +22,7 @@ pub struct RankTest<'a> {
     outside: DMatrix<f64>,
     unexplained: Differences,
     trace: Differences,
-    threshold: f64,
+    cuts: Cuts,
 }
 
 /// An encoder row, and the weights that gave it.
@@ -25,10 +32,10 @@ pub struct Found {
 }
 
 impl<'a> RankTest<'a> {
-    pub fn new(differences: &'a Differences, known: &DMatrix<f64>, threshold: f64) -> Self {
+    pub fn new(differences: &'a Differences, known: &DMatrix<f64>, cuts: Cuts) -> Self {
         let outside = complement(known);
         let unexplained = differences.mapped(&outside.transpose());
-        Self { differences, outside, unexplained, trace: differences.trace(), threshold }
+        Self { differences, outside, unexplained, trace: differences.trace(), cuts }
     }
 
     /// The first of these weights that passes.
@@ -69,10 +76,12 @@ impl<'a> RankTest<'a> {
 
     fn new_row(&self, weights: &[i32]) -> Option<DVector<f64>> {
         let spectrum = Spectrum::of(&self.differences.combined(weights));
-        let image = spectrum.vectors.columns(0, spectrum.count_above(self.threshold));
+        let image = spectrum
+            .vectors
+            .columns(0, spectrum.count_above(self.cuts.eigenvalue + self.cuts.share * spectrum.values.sum()));
         let overlap = image.tr_mul(&self.outside);
         let squares = Spectrum::of(&overlap.tr_mul(&overlap));
-        let is_one = squares.count_above(LEAST_COSINE * LEAST_COSINE) == 1;
+        let is_one = squares.count_above(self.cuts.cosine.powi(2)) == 1;
         is_one.then(|| (image * overlap * squares.vectors.column(0)).normalize())
     }
 
@@ -80,12 +89,9 @@ impl<'a> RankTest<'a> {
     /// at most this bound, and the smaller eigenvalue of any 2 × 2 block is at most the second one.
     fn surely_fails(&self, weights: &[i32]) -> bool {
         let size = self.outside.ncols();
-        let leak = if size == self.outside.nrows() {
-            0.0
-        } else {
-            LEAST_COSINE * LEAST_COSINE * self.trace.entry(weights, 0, 0)
-        };
-        let room = |at: usize| self.unexplained.entry(weights, at, at) - self.threshold - leak;
+        let leak = if size == self.outside.nrows() { 0.0 } else { self.cuts.cosine.powi(2) };
+        let bound = self.cuts.eigenvalue + (self.cuts.share + leak) * self.trace.entry(weights, 0, 0);
+        let room = |at: usize| self.unexplained.entry(weights, at, at) - bound;
         let mut above = (0..size).map(|at| (at, room(at))).filter(|&(_, room)| room > 0.0);
         above.next().is_some_and(|(a, first)| {
             above.any(|(b, second)| self.unexplained.entry(weights, a, b).powi(2) < first * second)
@@ -112,7 +118,8 @@ fn the_shortcut_rejects_most_weights_and_none_that_pass() {
     crate::methods::umni::tests::with_reduced(world, |reduced, pace| async move {
         let (differences, mut known) = (Differences::gaussian(&reduced).unwrap(), DMatrix::zeros(0, 5));
         for count in 0..3 {
-            let test = RankTest::new(&differences, &known, 0.05);
+            let test =
+                RankTest::new(&differences, &known, Cuts { eigenvalue: 0.05, share: 0.0, cosine: 0.05 });
             let rejected: Vec<_> = all_weights(5, 2).filter(|weights| test.surely_fails(weights)).collect();
             assert!(rejected.len() > 500 && rejected.iter().all(|weights| test.new_row(weights).is_none()));
             let row = test.nearest(all_weights(5, 1), &pace).await.unwrap().row;

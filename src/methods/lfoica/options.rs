@@ -49,7 +49,7 @@ pub struct MeasurementErrorOptions {
 pub struct SubsampledOptions {
     /// Causal steps from one row to the next, from 1 to 8. Default: 1 to 5 are compared.
     pub factor: Option<i32>,
-    /// Starts for each factor, from 1 to 64. Default 12.
+    /// Starts for each factor, from 1 to 64. Default 20.
     pub restarts: u32,
 }
 
@@ -67,7 +67,7 @@ impl Default for MeasurementErrorOptions {
 
 impl Default for SubsampledOptions {
     fn default() -> Self {
-        Self { factor: None, restarts: 12 }
+        Self { factor: None, restarts: 20 }
     }
 }
 

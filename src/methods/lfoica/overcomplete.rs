@@ -1,6 +1,7 @@
 //! The search for a free mixing matrix, and for the number of its columns.
 
 use nalgebra::DMatrix;
+use rand::RngExt;
 
 use super::engine::{Model, Shape, Structure};
 use super::problem::most_sources;
@@ -30,12 +31,19 @@ pub async fn run(search: &Search) {
     search.conclude(best);
 }
 
-/// Random columns whose mixture is white.
+/// Random columns whose mixture is white, with anything from none to all of the sources flat.
 pub fn random_start(colouring: &DMatrix<f64>, sources: usize, random: &mut Stream) -> Model {
     let columns = DMatrix::from_fn(colouring.nrows(), sources, |_, _| normal(random));
     let factor = whitener(&(&columns * columns.transpose()));
     let white = factor.map_or_else(|| columns.clone(), |factor| factor * &columns);
-    Model::new(Structure::Free(colouring.clone()), white.as_slice().to_vec(), sources)
+    let mut model = Model::new(Structure::Free(colouring.clone()), white.as_slice().to_vec(), sources);
+    let flat_share: f64 = random.random_range(-0.3..1.0);
+    model
+        .shapes
+        .iter_mut()
+        .filter(|_| random.random::<f64>() < flat_share)
+        .for_each(|shape| *shape = Shape::flat());
+    model
 }
 
 async fn best_of(search: &Search, starts: Vec<Model>, share_done: f64) -> Fitted {
@@ -58,7 +66,7 @@ fn splits(search: &Search, smaller: &Model, round: u32) -> Vec<Model> {
             model.values[at] = half + nudge;
             model.values.push(half - nudge);
         }
-        model.shapes.push(Shape::default());
+        model.shapes.push(model.shapes[source].clone());
         model
     };
     (0..sources).map(split).collect()
@@ -104,7 +112,7 @@ async fn reuse_spare_source(search: &Search, mut best: Fitted) -> Fitted {
     for round in 0..MOST_REUSES {
         search.announce("Checking that every source is needed.".into(), 0.75);
         let dispersion = best.misfit.max(1.0);
-        let bar = best.cost + 2.0 * price(search) * dispersion;
+        let bar = best.cost + 5.0 * price(search) * dispersion;
         let smaller = search.fit_below(without_weakest(search, &best.model), Effort::Fine, bar).await;
         let mut has_moved = false;
         if smaller.cost < bar {
@@ -122,22 +130,24 @@ async fn reuse_spare_source(search: &Search, mut best: Fitted) -> Fitted {
     best
 }
 
-/// The model without the source that the others can best stand in for.
+/// Merges the source that another can best stand in for into that one, which gets a richer shape.
 fn without_weakest(search: &Search, model: &Model) -> Model {
     let columns = white_columns(search, model);
     let (size, sources) = columns.shape();
-    let cosine = |a: usize, b: usize| columns.column(a).normalize().dot(&columns.column(b).normalize());
-    let own_variance = |source: usize| {
-        let nearest =
-            (0..sources).filter(|&other| other != source).map(|other| cosine(source, other).powi(2));
-        let variance = (columns.column(source).norm() * model.shape(source).spread()).powi(2);
-        variance * (1.0 - nearest.fold(0.0, f64::max))
-    };
-    let spare = order(&(0..sources).map(own_variance).collect::<Vec<_>>())[0];
-    let mut model = model.clone();
-    model.values.drain(spare * size..(spare + 1) * size);
-    model.shapes.remove(spare);
-    model
+    let overlap =
+        |a: usize, b: usize| columns.column(a).normalize().dot(&columns.column(b).normalize()).powi(2);
+    let variance = |source: usize| (columns.column(source).norm() * model.shape(source).spread()).powi(2);
+    let pairs = (0..sources).flat_map(|a| (0..sources).filter(move |&b| b != a).map(move |b| (a, b)));
+    let loss = |&(spare, heir): &(usize, usize)| variance(spare) * (1.0 - overlap(spare, heir));
+    let (spare, heir) = pairs.min_by(|a, b| loss(a).total_cmp(&loss(b))).expect("there are two sources");
+
+    let mut merged = model.clone();
+    let growth = (1.0 + overlap(spare, heir) * variance(spare) / variance(heir)).sqrt();
+    merged.values[heir * size..][..size].iter_mut().for_each(|entry| *entry *= growth);
+    merged.shapes[heir].enrich();
+    merged.values.drain(spare * size..(spare + 1) * size);
+    merged.shapes.remove(spare);
+    merged
 }
 
 /// Sources of one kind pin their shape down together, which halves the error of their directions.
@@ -149,7 +159,7 @@ async fn share_shape(search: &Search, apart: Fitted) -> Fitted {
         column.iter_mut().for_each(|entry| *entry *= factor);
     }
     model.shapes = vec![Shape::default()];
-    if apart.model.shapes.iter().any(|shape| shape.0.len() > model.shapes[0].0.len()) {
+    if apart.model.shapes.iter().any(Shape::is_rich) {
         model.shapes[0].enrich();
     }
     let bar = apart.cost + SHARING_ALLOWANCE * (sources - 1) as f64;

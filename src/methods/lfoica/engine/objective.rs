@@ -5,7 +5,7 @@ use ndarray::s;
 
 use super::descent::LeastSquares;
 use super::waves::Waves;
-use super::{Model, Residuals, Sketch};
+use super::{Model, Residuals, Shape, Sketch};
 
 /// Per squared distance of a shape's number from its anchor. It also settles the sources' scales.
 const SHAPE_PRIOR: f64 = 5.0;
@@ -52,18 +52,20 @@ impl Objective<'_> {
         self.sketch.cost(&Waves::new(self.sketch, model, self.count).differences())
     }
 
-    /// For each parameter after the structure's values, its prior's centre and strength.
-    fn priors(&self) -> impl Iterator<Item = (f64, f64)> {
-        let anchors = self.model.shapes.iter().flat_map(|shape| shape.anchors());
-        anchors.map(|&anchor| (anchor, SHAPE_PRIOR)).chain([(0.0, STRAY_PRIOR)])
-    }
-
     fn prior_cost(&self, at: &[f64]) -> f64 {
         let (values, rest) = at.split_at(self.model.values.len());
-        let pulls =
-            rest.iter().zip(self.priors()).map(|(at, (centre, strength))| strength * (at - centre).powi(2));
+        let pulls = rest
+            .iter()
+            .zip(priors(&self.model.at(at)))
+            .map(|(at, (centre, strength))| strength * (at - centre).powi(2));
         Residuals(&|values| self.model.structure.penalties(values)).cost(values) + pulls.sum::<f64>()
     }
+}
+
+/// For each parameter after the structure's values, its prior's centre and strength.
+fn priors(model: &Model) -> Vec<(f64, f64)> {
+    let anchors = model.shapes.iter().flat_map(Shape::anchors);
+    anchors.map(|anchor| (anchor, SHAPE_PRIOR)).chain([(0.0, STRAY_PRIOR)]).collect()
 }
 
 impl LeastSquares for Objective<'_> {
@@ -85,7 +87,7 @@ impl LeastSquares for Objective<'_> {
             slope[a] += pull[a];
             (0..values).for_each(|b| curvature[(a, b)] += bend[(a, b)]);
         }
-        for (a, (centre, strength)) in (values..).zip(self.priors()) {
+        for (a, (centre, strength)) in (values..).zip(priors(&model)) {
             slope[a] += strength * (at[a] - centre);
             curvature[(a, a)] += strength;
         }

@@ -4,10 +4,18 @@ use std::f64::consts::{SQRT_2, TAU};
 
 use libm::{cos, erfc, exp, log, sin};
 
-/// Where each component starts, and what the prior pulls it towards.
-const ANCHORS: [[f64; 3]; 5] =
-    [[0.0, 0.0, -0.8], [0.0, -0.3, -0.225], [0.0, 0.3, 0.35], [-3.0, 0.0, 1.1], [-1.5, 0.0, -1.5]];
-const PLAIN_COMPONENTS: usize = 3;
+/// The prior pulls a shape towards the nearest of these. With only the first, two flat sources would
+/// cost so much that a fit would rather merge them.
+const ANCHORS: [[[f64; 3]; 3]; 4] = [
+    PEAKED,
+    FLAT,
+    [[0.3, 0.1, -0.6], [0.4, -0.7, -1.2], [-0.7, 1.4, 0.1]],
+    [[0.3, -0.1, -0.6], [-0.7, -1.4, 0.1], [0.4, 0.7, -1.2]],
+];
+const PEAKED: [[f64; 3]; 3] = [[0.0, 0.0, -0.8], [0.0, -0.3, -0.225], [0.0, 0.3, 0.35]];
+const FLAT: [[f64; 3]; 3] = [[-0.4, 0.0, -0.7], [0.2, -1.0, -0.85], [0.2, 1.0, -0.85]];
+/// A wide and a narrow component, for long tails and sharp peaks.
+const EXTRAS: [[f64; 3]; 2] = [[-3.5, 0.0, 0.9], [-1.5, 0.0, -1.5]];
 /// Laplace is at 0.2 by [`Shape::is_near_gaussian`]'s measure, and Student's t with 10 degrees at 0.04.
 const GAUSSIAN_GAP: f64 = 0.04;
 
@@ -24,18 +32,32 @@ pub struct Component {
 
 impl Default for Shape {
     fn default() -> Self {
-        Self(ANCHORS[..PLAIN_COMPONENTS].to_vec())
+        Self(PEAKED.to_vec())
     }
 }
 
 impl Shape {
-    pub fn anchors(&self) -> &'static [f64] {
-        ANCHORS[..self.0.len()].as_flattened()
+    pub fn flat() -> Self {
+        Self(FLAT.to_vec())
     }
 
-    /// Adds a wide and a narrow component, for long tails and sharp peaks.
+    /// The prior's centre for each of its numbers.
+    pub fn anchors(&self) -> impl Iterator<Item = f64> + use<> {
+        let distance = |anchor: &[[f64; 3]; 3]| -> f64 {
+            anchor.as_flattened().iter().zip(self.0.as_flattened()).map(|(a, b)| (a - b).powi(2)).sum()
+        };
+        let nearest = ANCHORS.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nearest.into_iter().flatten().chain(EXTRAS).take(self.0.len()).flatten()
+    }
+
+    pub fn is_rich(&self) -> bool {
+        self.0.len() > PEAKED.len()
+    }
+
     pub fn enrich(&mut self) {
-        self.0.extend(&ANCHORS[self.0.len()..]);
+        if !self.is_rich() {
+            self.0.extend(EXTRAS);
+        }
     }
 
     pub fn components(&self) -> Vec<Component> {

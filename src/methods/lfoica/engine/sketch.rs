@@ -108,12 +108,12 @@ impl Sketch {
     }
 }
 
-/// Frequencies for white data, as `[variable][frequency]`: any direction, and a length from 0.3 to 4.
+/// Frequencies for white data, as `[variable][frequency]`: any direction, and a length from 0.3 to 4.5.
 fn draw_frequencies(size: usize, count: usize, random: &mut Stream) -> Array2<f64> {
     let mut frequencies = Array2::zeros((size, count));
     for mut frequency in frequencies.columns_mut() {
         frequency.map_inplace(|entry| *entry = normal(random));
-        frequency *= random.random_range(0.3..4.0) / frequency.dot(&frequency).sqrt();
+        frequency *= random.random_range(0.3..4.5) / frequency.dot(&frequency).sqrt();
     }
     frequencies
 }

@@ -10,7 +10,7 @@ use crate::stats::symmetric::whitener;
 
 /// Frequencies come in whole blocks.
 const BLOCK: usize = 32;
-const RIDGE: f64 = 0.001;
+const RIDGE: f64 = 0.0003;
 
 /// For the real and for the imaginary parts, the transposed inverse of the errors' Cholesky factor.
 /// It is triangular, so a leading block serves the leading frequencies.

@@ -38,8 +38,12 @@ pub async fn run(search: &Search) {
         finals.settle(finalist.network.clone()).await;
     }
     let best = finals.ranked.remove(0);
-    let rivals = finals.ranked.into_iter().map(|other| (other.network.weights, other.score - best.score));
-    search.board.borrow_mut().rivals = rivals.filter(|&(_, gap)| gap < TIE).collect();
+    // The best graph with an idle edge added always fits as well, and is no rival.
+    let differs = |other: &Network| best.network.edges().iter().any(|edge| !other.edges().contains(edge));
+    let rivals =
+        finals.ranked.into_iter().filter(|other| other.score < best.score + TIE && differs(&other.network));
+    search.board.borrow_mut().rivals =
+        rivals.map(|other| (other.network.weights, other.score - best.score)).collect();
     search.conclude(best.fit);
 }
 

@@ -65,3 +65,8 @@ if (wanted("flows")) {
   console.table(await scaleOrderFlow());
   console.table(await countFalseAlarms());
 }
+if (wanted("sources")) {
+  const { scoreMixtures, scoreApplications, timeRows, timeNetworkStep } = await import("../bench/sources.js");
+  for (const bench of [scoreMixtures, scoreApplications, timeRows, timeNetworkStep])
+    console.table(await bench());
+}

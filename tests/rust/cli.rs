@@ -92,3 +92,11 @@ fn order_flow_prints_its_edges_and_how_the_others_respond() {
     assert!(printed.contains("  dose → response") && printed.contains("  response: from "), "{printed}");
     assert!(ask("response=1").contains("With response set to 1, nothing else changes."));
 }
+
+#[test]
+fn a_fit_of_sources_prints_its_mixing_rivals_and_doubts() {
+    let printed = unmix(&["run", "common-cause"], "").unwrap();
+    assert!(printed.contains("Mixing matrix") && printed.contains("Misfit: "), "{printed}");
+    let printed = unmix(&["run", "rival-graphs"], "").unwrap();
+    assert!(printed.contains("A rival, with a gap") && printed.contains("Note: Rival graphs"), "{printed}");
+}

@@ -1,6 +1,7 @@
 //! The crate's integration tests, in one program so that they link once.
 
 mod backends;
+mod batch_mean;
 mod cauca;
 mod classical;
 mod cli;
@@ -14,6 +15,8 @@ mod links;
 mod order_flow;
 mod pairs;
 mod recovery;
+mod source_refusals;
+mod sources;
 mod tables;
 mod theory;
 mod worlds;

@@ -67,10 +67,10 @@ pub fn score(key: &SourcesKey, findings: &Findings) -> Option<Score> {
             (is_allowed, format!("the true effect is {truth}"))
         }
         (_, Some(graph), &SourcesScore { rmse: Some(rmse), .. }) => {
-            let counted = if graph.edges.is_empty() { "no edges".into() } else { counts(graph) };
+            let counted = if graph.edges.is_empty() { "none".into() } else { counts(graph) };
             (
                 graph.shd == 0 && rmse < RIGHT_WEIGHT,
-                format!("against the true graph, {counted}, and the weights’ RMSE is {rmse:.3}"),
+                format!("of the edges, {counted}; the weights’ RMSE is {rmse:.3}"),
             )
         }
         (.., &SourcesScore { rmse: Some(rmse), baseline_rmse, .. }) => {
@@ -88,7 +88,7 @@ pub fn score(key: &SourcesKey, findings: &Findings) -> Option<Score> {
         _ => return None,
     };
     let (outcome, judgement) = match details {
-        Some(SourcesFindings { identified: false, .. }) => (Outcome::Undecided, "In truth"),
+        Some(SourcesFindings { identified: false, .. }) => (Outcome::Undecided, "Against the truth"),
         _ if is_right => (Outcome::Right, "Right"),
         _ => (Outcome::Wrong, "Wrong"),
     };

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::engine::{Model, Objective, Structure};
+use super::engine::{Model, Objective, Sketch, Structure};
 use super::measurement::Network;
 use super::problem::Problem;
 use super::search::Board;
@@ -105,7 +105,7 @@ pub(super) fn of(problem: &Problem, board: &Board) -> Findings {
     };
     match &model.structure {
         Structure::Free(_) => {
-            findings.mixing = Some(describe_sources(problem, board, model, &mut details));
+            findings.mixing = Some(describe_sources(problem, board, sketch, model, &mut details));
             details.effects = (details.task == SourcesTask::CommonCause)
                 .then(|| Effects::new(&problem.standard, &model.mixing()));
         }
@@ -135,6 +135,7 @@ pub(super) fn of(problem: &Problem, board: &Board) -> Findings {
 fn describe_sources(
     problem: &Problem,
     board: &Board,
+    sketch: &Sketch,
     model: &Model,
     details: &mut SourcesFindings,
 ) -> IndexMap<String, Numbers> {
@@ -142,7 +143,8 @@ fn describe_sources(
     let describe = |source: usize| {
         let (name, column, shape) = (format!("s{}", source + 1), mixing.column(source), model.shape(source));
         let factor = shape.spread().copysign(column[column.iamax()]);
-        let density = Numbers(shape.moved(shape.mean(), 1.0 / factor).densities(&details.grid));
+        let reach = sketch.reach(&mixing, source) * shape.spread();
+        let density = Numbers(shape.moved(shape.mean(), 1.0 / factor).densities(&details.grid, reach));
         let uncertainty = board.uncertainties.get(source).copied();
         details.learned.push(LearnedSource { name: name.clone(), density, uncertainty });
         (

@@ -5,9 +5,8 @@ use rand::RngExt;
 
 use super::engine::{Model, Shape, Structure};
 use super::problem::most_sources;
-use super::search::{Effort, Fitted, Search, TIE};
+use super::search::{Effort, Fitted, MATCHED, Search, TIE};
 use crate::random::{Stream, normal};
-use crate::stats::order;
 use crate::stats::symmetric::whitener;
 
 /// The cost that one shape for all sources may add, for each shape that it saves.
@@ -17,10 +16,7 @@ const MOST_REUSES: u32 = 3;
 pub async fn run(search: &Search) {
     let best = match search.problem.request.count {
         Some(sources) => {
-            let starts = (0..search.problem.request.restarts).map(|index| {
-                random_start(&search.sketch.scatter.colouring, sources, &mut search.random(sources, index))
-            });
-            let best = best_of(search, starts.collect(), 0.3).await;
+            let best = best_of(search, fresh_starts(search, sources, 0), 0.3).await;
             reuse_spare_source(search, best).await
         }
         None => suggest_sources(search).await,
@@ -46,6 +42,17 @@ pub fn random_start(colouring: &DMatrix<f64>, sources: usize, random: &mut Strea
     model
 }
 
+fn fresh_starts(search: &Search, sources: usize, round: u32) -> Vec<Model> {
+    let start = |index| {
+        random_start(
+            &search.sketch.scatter.colouring,
+            sources,
+            &mut search.random(sources, 100 * round + index),
+        )
+    };
+    (0..search.problem.request.restarts).map(start).collect()
+}
+
 async fn best_of(search: &Search, starts: Vec<Model>, share_done: f64) -> Fitted {
     let sources = starts[0].shapes.len();
     search.announce(format!("Fitting {sources} sources from several starts."), share_done);
@@ -58,7 +65,7 @@ async fn best_of(search: &Search, starts: Vec<Model>, share_done: f64) -> Fitted
 /// Starts with one more source. A missed source usually hides in a neighbour's column, so each is split in turn.
 fn splits(search: &Search, smaller: &Model, round: u32) -> Vec<Model> {
     let (size, sources) = (search.problem.size(), smaller.shapes.len());
-    let mut random = search.random(sources, 100 + round);
+    let mut random = search.random(sources, 900 + round);
     let split = |source: usize| {
         let mut model = smaller.clone();
         for at in source * size..(source + 1) * size {
@@ -76,11 +83,8 @@ fn splits(search: &Search, smaller: &Model, round: u32) -> Vec<Model> {
 async fn suggest_sources(search: &Search) -> Fitted {
     let (size, mut fits, mut best) = (search.problem.size(), Vec::<Fitted>::new(), 0);
     for sources in size..=most_sources(size) {
-        let fresh = |index| {
-            random_start(&search.sketch.scatter.colouring, sources, &mut search.random(sources, index))
-        };
         let mut starts = fits.last().map_or_else(Vec::new, |smaller| splits(search, &smaller.model, 0));
-        starts.extend((0..search.problem.request.restarts.div_ceil(2)).map(fresh));
+        starts.extend(fresh_starts(search, sources, 0).into_iter().step_by(2));
         fits.push(best_of(search, starts, sources as f64 / (sources + 2) as f64).await);
         let priced = (size..).zip(&fits).map(|(count, fit)| (count, count as f64 * price(search), fit));
         best = search.compare(&priced.collect::<Vec<_>>());
@@ -104,7 +108,7 @@ fn white_columns(search: &Search, model: &Model) -> DMatrix<f64> {
     )
 }
 
-/// A source that adds little is the mark of a local minimum, so it is taken out and tried elsewhere.
+/// A misfit, or a source that adds little, may be a local minimum: the weakest source is tried elsewhere.
 async fn reuse_spare_source(search: &Search, mut best: Fitted) -> Fitted {
     if best.model.shapes.len() == search.problem.size() {
         return best;
@@ -115,8 +119,12 @@ async fn reuse_spare_source(search: &Search, mut best: Fitted) -> Fitted {
         let bar = best.cost + 5.0 * price(search) * dispersion;
         let smaller = search.fit_below(without_weakest(search, &best.model), Effort::Fine, bar).await;
         let mut has_moved = false;
-        if smaller.cost < bar {
-            let other = best_of(search, splits(search, &smaller.model, round), 0.8).await;
+        if smaller.cost < bar || best.misfit > MATCHED {
+            let mut starts = splits(search, &smaller.model, round);
+            if best.misfit > MATCHED {
+                starts.extend(fresh_starts(search, best.model.shapes.len(), round + 1));
+            }
+            let other = best_of(search, starts, 0.8).await;
             has_moved = other.cost < best.cost - 2.0;
             if other.cost < best.cost {
                 best = other;

@@ -13,6 +13,8 @@ use crate::random::{Purpose, Stream, task_stream};
 
 /// Costs read as −2 ln(likelihood), so within this much one model is not even 20 times as likely as another.
 pub const TIE: f64 = 6.0;
+/// A right model's misfit stays below this, since the sampling noise is itself only estimated.
+pub const MATCHED: f64 = 2.5;
 /// Past this misfit, richer shapes are worth a try.
 const PLAIN_MISFIT: f64 = 1.1;
 
@@ -112,7 +114,7 @@ impl Search {
         for start in starts {
             let bar = field.get(1).map_or(f64::INFINITY, |second| second.cost);
             let fitted = self.fit_below(start, Effort::Rough, bar).await;
-            field.insert(field.partition_point(|other| other.cost <= fitted.cost), fitted);
+            insert_by_cost(&mut field, fitted);
         }
         field
     }
@@ -121,9 +123,9 @@ impl Search {
     pub async fn polish(&self, field: impl IntoIterator<Item = Fitted>) -> Vec<Fitted> {
         let mut polished: Vec<Fitted> = Vec::new();
         for rough in field {
-            let bar = polished.first().map_or(f64::INFINITY, |best| best.cost + TIE);
+            let bar = polished.first().map_or(f64::INFINITY, |best| best.cost + 2.0 * TIE);
             let fitted = self.fit_below(rough.model, Effort::Fine, bar).await;
-            polished.insert(polished.partition_point(|other| other.cost <= fitted.cost), fitted);
+            insert_by_cost(&mut polished, fitted);
         }
         polished
     }
@@ -159,4 +161,8 @@ impl Search {
         self.board.borrow_mut().compared = fits.iter().zip(&scores).map(entry).collect();
         best
     }
+}
+
+pub fn insert_by_cost(field: &mut Vec<Fitted>, fitted: Fitted) {
+    field.insert(field.partition_point(|other| other.cost <= fitted.cost), fitted);
 }

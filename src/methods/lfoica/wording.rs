@@ -1,13 +1,11 @@
 //! The verdict, and the reasons to doubt it.
 
 use super::engine::{Model, Sketch};
-use super::search::{Board, TIE};
-use super::{Effects, SourcesFindings, SourcesTask};
+use super::search::{Board, MATCHED, TIE};
+use super::{Compared, Effects, SourcesFindings, SourcesTask};
 use crate::methods::Findings;
 use crate::notice::{Notice, NoticeCode};
 
-/// A right model stays below this, since the sampling noise is itself only estimated.
-const MATCHED: f64 = 2.5;
 /// In degrees.
 const LOOSE_DIRECTION: f64 = 10.0;
 
@@ -17,7 +15,7 @@ pub fn verdict(findings: &Findings, details: &SourcesFindings, is_gaussian: bool
     let result = match (&details.effects, &details.series, &findings.edges) {
         (Some(effects), ..) => effects_sentence(effects),
         (_, Some(series), _) => format!(
-            "A transition that acts over {} from row to row{suggested}.",
+            "The transition of a single step, with {} from row to row{suggested}.",
             count(series.factor as usize, "step")
         ),
         (.., Some(edges)) => format!("A graph with {} behind the noisy sensors.", count(edges.len(), "edge")),
@@ -100,7 +98,15 @@ pub fn doubts(board: &Board, sketch: &Sketch, model: &Model, details: &SourcesFi
             loose.join(", ")
         ));
     }
-    let tied = details.compared.iter().filter(|other| other.gap < TIE).map(|other| other.count.to_string());
+    // An idle source added to the best model always fits as well, so only fewer sources can tie.
+    let could_tie =
+        |other: &&Compared| details.series.is_some() || other.count as usize <= details.learned.len();
+    let tied = details
+        .compared
+        .iter()
+        .filter(could_tie)
+        .filter(|other| other.gap < TIE)
+        .map(|other| other.count.to_string());
     if let tied @ [_, _, ..] = &tied.collect::<Vec<_>>()[..] {
         let what = if details.series.is_some() { "factors" } else { "numbers of sources" };
         doubts.push(format!("These {what} fit about equally well: {}.", tied.join(", ")));

@@ -114,6 +114,7 @@ export class Compass extends Part {
     return svg`<g role="slider" tabindex="0" aria-label="Direction of source ${needle + 1}, in degrees"
       aria-valuemin="0" aria-valuemax="360" aria-valuenow=${Math.round(degrees)}
       @pointerdown=${grab} @pointermove=${drag} @pointerup=${() => this.held?.isDragged && turn(this.held.degrees)}
+      @touchstart=${{ handleEvent: (event: Event) => event.preventDefault(), passive: false }}
       @pointercancel=${() => (this.held = undefined)} @blur=${() => (this.held = undefined)} @keydown=${press}>
       <circle class="grip" r="20" />${tag}
     </g>`;

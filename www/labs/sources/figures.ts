@@ -20,6 +20,6 @@ function panels(scene: Scene<Picture>, desk: Desk): TemplateResult {
   if (view.task === "subsampled") return seriesPanels(scene);
   return html`
     ${view.task === "common-cause" ? effectPanels(scene) : mixturePanels(scene, desk)}
-    ${densityPanel(view)} ${curvePanel(view)}
+    ${densityPanel(view)} ${curvePanel(scene)}
     ${mixingPanel(view, view.findings.sources?.compared.length ? "double" : "wide")} ${comparedPanel(view)}`;
 }

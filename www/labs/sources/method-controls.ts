@@ -5,8 +5,8 @@ import type { Desk } from "../lab.js";
 import { countOf, methodFor, range, type SourcesMethod, taskOf, withCount } from "./tasks.js";
 
 const METHODS: Choices<boolean> = [
-  [false, "Characteristic functions (our default)"],
-  [true, "A network per source (published)"],
+  [false, "Closed form (our default)"],
+  [true, "Networks (published)"],
 ];
 const STARTS: Choices<MlpStart> = [
   ["lfoica", "The default method’s answer"],
@@ -39,7 +39,7 @@ export function methodControls(desk: Desk): TemplateResult {
     <p class="hint">${
       isPublished
         ? "Networks turn Gaussian noise into sources, and Adam lowers the MMD between their mixture and the data."
-        : "Lowers the same MMD as the published method, in closed form and by second-order steps."
+        : "Lowers the same MMD as the published method, through characteristic functions and without sampling."
     }</p>
     ${task === "measurement-error" ? nothing : select(label, choices, count, (count) => desk.change({ method: withCount(method, count) }))}
     ${method.name === "lfoica-mlp" ? select("Start from", STARTS, method.start as MlpStart, restart) : nothing}`;

@@ -27,7 +27,7 @@ export function mixturePanels(scene: Scene<Picture>, desk: Desk): TemplateResult
     <section class="card panel"><h3>FastICA</h3>${rivals(scene, FAST_ICA, ([rival]) => squareModel(view, rival))}</section>`;
 }
 
-export function generatedPanel(view: Picture): TemplateResult {
+function generatedPanel(view: Picture): TemplateResult {
   return html`<section class="card panel"><h3>Generated</h3>
     ${compass(view, view.generated, foundNeedles(view, true), "A cloud drawn from the model, with its directions.", "The learned sources, mixed along the estimated directions.")}
   </section>`;

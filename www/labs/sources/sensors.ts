@@ -35,7 +35,7 @@ export function sensorPanels(scene: Scene<Picture>): TemplateResult {
     ${trueSources ? panel("The true graph", trueSources.edges, "Each variable is read with noise added.") : nothing}
     ${rivals(scene, LINGAM, lingam)}
     ${panel("LFOICA", ours, `Each sensor’s noise is one more source.${error(report?.score?.sources?.rmse)}`)}
-    ${ties} ${noisePanel(view)} ${curvePanel(view, ["double", "", "wide"][(ties.length + (trueSources ? 0 : 2)) % 3])}`;
+    ${ties} ${noisePanel(view)} ${curvePanel(scene, ["double", "", "wide"][(ties.length + (trueSources ? 0 : 2)) % 3])}`;
 }
 
 function noisePanel({ findings }: Picture): TemplateResult {

@@ -12,7 +12,8 @@ import { type Picture, range } from "./tasks.js";
 
 const [MOST_VARIABLES, MOST_STEPS] = [2, 60];
 
-export function seriesPanels({ view, report }: Scene<Picture>): TemplateResult {
+export function seriesPanels(scene: Scene<Picture>): TemplateResult {
+  const { view, report } = scene;
   const { findings, trueSources } = view;
   const { series, rivals = [], compared = [] } = findings.sources ?? {};
   const { rmse, baselineRmse } = report?.score?.sources ?? {};
@@ -30,7 +31,7 @@ export function seriesPanels({ view, report }: Scene<Picture>): TemplateResult {
       </div>
       <p class="hint">Each entry is the effect of its column’s variable on its row’s. Plain VAR spans all the steps between two rows.</p>
     </section>
-    ${comparedPanel(view)} ${curvePanel(view, compared.length ? "double" : "wide")}`;
+    ${comparedPanel(view)} ${curvePanel(scene, compared.length ? "double" : "wide")}`;
 }
 
 function timelines({ points, findings, trueSources }: Picture): TemplateResult[] {

@@ -1,8 +1,8 @@
 //! One source's distribution: a mixture of Gaussians, whose characteristic function has a closed form.
 
-use std::f64::consts::{SQRT_2, TAU};
+use std::f64::consts::{PI, SQRT_2};
 
-use libm::{cos, erfc, exp, log, sin};
+use libm::{cos, erfc, exp, hypot, log, sin};
 
 /// The prior pulls a shape towards the nearest of these. With only the first, two flat sources would
 /// cost so much that a fit would rather merge them.
@@ -16,8 +16,10 @@ const PEAKED: [[f64; 3]; 3] = [[0.0, 0.0, -0.8], [0.0, -0.3, -0.225], [0.0, 0.3,
 const FLAT: [[f64; 3]; 3] = [[-0.4, 0.0, -0.7], [0.2, -1.0, -0.85], [0.2, 1.0, -0.85]];
 /// A wide and a narrow component, for long tails and sharp peaks.
 const EXTRAS: [[f64; 3]; 2] = [[-3.5, 0.0, 0.9], [-1.5, 0.0, -1.5]];
-/// Laplace is at 0.2 by [`Shape::is_near_gaussian`]'s measure, and Student's t with 10 degrees at 0.04.
+/// Laplace is at 0.2 by the measure of [`Shape::is_near_gaussian`].
 const GAUSSIAN_GAP: f64 = 0.04;
+/// Fine enough that a density repeats only every 30 standard deviations.
+const FREQUENCY_STEP: f64 = 0.2;
 
 /// Each component's logit, mean and log standard deviation.
 #[derive(Clone, Debug, PartialEq)]
@@ -102,12 +104,19 @@ impl Shape {
         self.moved(self.mean(), 1.0 / self.spread())
     }
 
-    pub fn densities(&self, grid: &[f64]) -> Vec<f64> {
-        let components = self.components();
-        let height = |at: f64, &Component { weight, mean, variance }: &Component| {
-            weight * exp(-0.5 * (at - mean).powi(2) / variance) / (TAU * variance).sqrt()
-        };
-        grid.iter().map(|&at| components.iter().map(|part| height(at, part)).sum()).collect()
+    /// By Fourier inversion. Past the frequency `reach` the data say nothing, so there the characteristic
+    /// function may only fade. Otherwise three components would draw a uniform source with three peaks.
+    pub fn densities(&self, grid: &[f64], reach: f64) -> Vec<f64> {
+        let (components, mut densities, mut ceiling) = (self.components(), vec![0.0; grid.len()], 1.0);
+        for t in (0..100).map(|step| (f64::from(step) + 0.5) * FREQUENCY_STEP) {
+            let [real, imaginary] = characteristic(&components, t);
+            let (size, phase) = (hypot(real, imaginary), libm::atan2(imaginary, real));
+            ceiling = if t > reach { size.min(ceiling) } else { size };
+            for (density, at) in densities.iter_mut().zip(grid) {
+                *density += FREQUENCY_STEP / PI * ceiling * cos(phase - t * at);
+            }
+        }
+        densities.into_iter().map(|density| density.max(0.0)).collect()
     }
 
     /// The value with as much below it as a standard normal has below `score`.
@@ -128,11 +137,8 @@ impl Shape {
     pub fn is_near_gaussian(&self) -> bool {
         let components = self.standardised().components();
         (1..=6).map(|step| 0.5 * f64::from(step)).all(|t| {
-            let part = |wave: fn(f64) -> f64| -> f64 {
-                let term = |c: &Component| c.weight * exp(-0.5 * c.variance * t * t) * wave(c.mean * t);
-                components.iter().map(term).sum()
-            };
-            libm::hypot(part(cos) - exp(-0.5 * t * t), part(sin)) < GAUSSIAN_GAP
+            let [real, imaginary] = characteristic(&components, t);
+            hypot(real - exp(-0.5 * t * t), imaginary) < GAUSSIAN_GAP
         })
     }
 
@@ -148,4 +154,12 @@ impl Shape {
             part.mean + part.variance.sqrt() * normal
         }
     }
+}
+
+/// The real and imaginary parts of the characteristic function.
+fn characteristic(components: &[Component], t: f64) -> [f64; 2] {
+    let term = |part: &Component, wave: fn(f64) -> f64| {
+        part.weight * exp(-0.5 * part.variance * t * t) * wave(part.mean * t)
+    };
+    [cos, sin].map(|wave| components.iter().map(|part| term(part, wave)).sum())
 }

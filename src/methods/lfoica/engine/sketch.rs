@@ -1,5 +1,7 @@
 //! All that a fit needs of the data: their characteristic function at a few hundred frequencies.
 
+use std::ops::Range;
+
 use nalgebra::DMatrix;
 use ndarray::{Array1, Array2, Axis, s};
 use rand::RngExt;
@@ -14,6 +16,8 @@ use crate::random::{Purpose, Stream, normal, stream};
 /// The rows are dealt into groups, whose disagreement measures the sampling noise.
 const GROUPS: usize = 8;
 const CHUNK_ROWS: usize = 128;
+/// Those of the frequencies, for white data.
+const LENGTHS: Range<f64> = 0.3..4.5;
 
 pub struct Sketch {
     pub rows: f64,
@@ -36,7 +40,7 @@ impl Sketch {
         let white = draw_frequencies(data.nrows(), count, &mut random);
         let whitening = Array2::from_shape_fn(scatter.whitening.shape(), |at| scatter.whitening[at]);
         let frequencies = whitening.dot(&white).mapv(|value| value as f32);
-        let weighting = Weighting::new(&white, pace).await;
+        let weighting = Weighting::new(&white, scatter.far_share, pace).await;
 
         let mut order: Vec<usize> = (0..data.ncols()).collect();
         order.shuffle(&mut random);
@@ -83,6 +87,11 @@ impl Sketch {
         f64::from(self.noise.slice(s![.., ..count]).sum()).max(1.0)
     }
 
+    /// The highest frequency at which it can see one source of a mixing matrix.
+    pub fn reach(&self, mixing: &DMatrix<f64>, source: usize) -> f64 {
+        LENGTHS.end * (&self.scatter.whitening * mixing.column(source)).norm()
+    }
+
     /// Whether a Gaussian matches the data about as well as anything could.
     pub fn is_near_gaussian(&self) -> bool {
         self.gaussian_cost < 1.3 * self.noise(self.count()) + 25.0
@@ -108,12 +117,12 @@ impl Sketch {
     }
 }
 
-/// Frequencies for white data, as `[variable][frequency]`: any direction, and a length from 0.3 to 4.5.
+/// Frequencies for white data, as `[variable][frequency]`, in any direction.
 fn draw_frequencies(size: usize, count: usize, random: &mut Stream) -> Array2<f64> {
     let mut frequencies = Array2::zeros((size, count));
     for mut frequency in frequencies.columns_mut() {
         frequency.map_inplace(|entry| *entry = normal(random));
-        frequency *= random.random_range(0.3..4.5) / frequency.dot(&frequency).sqrt();
+        frequency *= random.random_range(LENGTHS) / frequency.dot(&frequency).sqrt();
     }
     frequencies
 }

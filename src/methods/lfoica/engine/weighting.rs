@@ -18,7 +18,8 @@ pub struct Weighting([Array2<f32>; 2]);
 
 impl Weighting {
     /// For white data with rather heavy tails, at frequencies given as `[variable][frequency]`.
-    pub async fn new(frequencies: &Array2<f64>, pace: &Pace) -> Self {
+    /// A far-out row has an unrelated phase at each frequency, so such rows add to the diagonal.
+    pub async fn new(frequencies: &Array2<f64>, far_share: f64, pace: &Pace) -> Self {
         let products = frequencies.t().dot(frequencies);
         let typical = |squared: f64| (1.0 + squared / 6.0).powi(-3);
         let covariance = |is_real: bool| {
@@ -27,7 +28,7 @@ impl Weighting {
                 let (apart, together) = (typical(first + second - cross), typical(first + second + cross));
                 let rest =
                     if is_real { 0.5 * together - typical(first) * typical(second) } else { -0.5 * together };
-                0.5 * apart + rest + if a == b { RIDGE } else { 0.0 }
+                0.5 * apart + rest + if a == b { RIDGE + 0.5 * far_share } else { 0.0 }
             })
         };
         Self([decorrelator(covariance(true), pace).await, decorrelator(covariance(false), pace).await])

@@ -93,10 +93,13 @@ async fn climb(search: &Search, pool: &mut Pool<'_>) {
         let readings =
             moves::readings(&leader.fit.model, 4).into_iter().filter(|other| other.edges() != edges);
         let reversals = edges.iter().filter_map(|&edge| moves::reversed(&leader.network, edge));
-        for network in [moves::widened(&leader.network)].into_iter().chain(readings).chain(reversals) {
+        let nodes = (0..leader.network.size()).filter_map(|node| moves::strengthened(&leader.network, node));
+        for network in
+            [moves::widened(&leader.network)].into_iter().chain(nodes).chain(readings).chain(reversals)
+        {
             pool.settle(network).await;
         }
-        if pool.ranked[0].network.edges() == edges {
+        if pool.ranked[0].network.edges() == edges && pool.ranked[0].score > leader.score - TIE {
             break;
         }
     }

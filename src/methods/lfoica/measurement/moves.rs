@@ -85,6 +85,29 @@ pub fn reversed(network: &Network, (from, to): (usize, usize)) -> Option<Network
     Some(without_faint_edges(turned))
 }
 
+/// The graph with most of a node's own variance taken as its shock, if less than half is. A fit can
+/// settle with a sliver there and huge weights, which then carry a child's noise instead of the node.
+pub fn strengthened(network: &Network, node: usize) -> Option<Network> {
+    let (weak, noise) = (network.shocks[node].as_ref()?.variance(), network.sensors[node].variance());
+    if weak > noise {
+        return None;
+    }
+    let fresh = |variance: f64| Noise { scale: variance.sqrt(), shape: Shape::default() };
+    let (strong, mut moved) = (0.65 * (weak + noise), network.clone());
+    (moved.shocks[node], moved.sensors[node]) = (Some(fresh(strong)), fresh(weak + noise - strong));
+    // The children keep their covariances and their variances.
+    for child in network.children(node).iter() {
+        let (weight, released) = (network.weights[(child, node)], 1.0 - weak / strong);
+        moved.weights[(child, node)] -= released * weight;
+        for parent in network.parents(node).iter() {
+            moved.weights[(child, parent)] += released * weight * network.weights[(node, parent)];
+        }
+        let own = moved.shocks[child].as_mut().unwrap_or(&mut moved.sensors[child]);
+        *own = fresh(own.variance() + released * weight * weight * weak);
+    }
+    Some(without_faint_edges(moved))
+}
+
 /// The graph with every edge that one of its causal orders permits, from the nodes that have children.
 pub fn widened(network: &Network) -> Network {
     let mut wide = network.clone();

@@ -12,12 +12,14 @@ use rand::RngExt;
 pub use var::{Var, blame_drift};
 
 use super::engine::{Model, Scatter, Structure};
-use super::search::{Effort, Fitted, Search, TIE};
+use super::search::{Effort, Fitted, Search, TIE, insert_by_cost};
 use crate::random::Stream;
 
 const MOST_COMPARED: usize = 5;
 /// Transitions are rivals if some entry differs by this much, in standard units.
 const DISTINCT: f64 = 0.15;
+/// Wider than a usual tie, because a chance skew in long-tailed shocks can favour either sign.
+const RIVAL_GAP: f64 = 2.0 * TIE;
 
 pub async fn run(search: &Search, var: &Rc<Var>) {
     let factors = search.problem.request.count.map_or(1..=MOST_COMPARED, |factor| factor..=factor);
@@ -34,7 +36,7 @@ pub async fn run(search: &Search, var: &Rc<Var>) {
 
     let mut field = fields.swap_remove(chosen);
     let (least, dispersion) = (field[0].cost, field[0].misfit.max(1.0));
-    field.retain(|fit| fit.cost < least + TIE * dispersion);
+    field.retain(|fit| fit.cost < least + RIVAL_GAP * dispersion);
     // Of transitions that tie, such as C and −C under symmetric shocks, the most persistent is the usual one.
     let traces: Vec<f64> = field.iter().map(|fit| -fit.model.weights().trace()).collect();
     let best = field.remove(crate::stats::order(&traces)[0]);
@@ -67,12 +69,14 @@ async fn fit_factor(search: &Search, var: &Rc<Var>, factor: usize) -> Vec<Fitted
     let starts = (0..restarts).map(|index| start(var, factor, &transition(index), scatter));
     let mut field = distinct(search.race(starts.collect()).await);
     field.truncate(3);
+    let mut field = search.polish(field).await;
     if factor.is_multiple_of(2) {
-        let mut mirrored = field[0].clone();
-        mirrored.model.values[..size * size].iter_mut().for_each(|entry| *entry = -*entry);
-        field.push(mirrored);
+        let mut mirrored = field[0].model.clone();
+        mirrored.values[..size * size].iter_mut().for_each(|entry| *entry = -*entry);
+        let fitted = search.fit_below(mirrored, Effort::Fine, field[0].cost + RIVAL_GAP).await;
+        insert_by_cost(&mut field, fitted);
     }
-    distinct(search.polish(distinct(field)).await)
+    distinct(field)
 }
 
 fn distinct(field: Vec<Fitted>) -> Vec<Fitted> {

@@ -1,4 +1,4 @@
-// The benchmarks behind the figures in docs/. Name some of steps, page, fits, pairs, classical, flows and components to run only those.
+// The benchmarks behind the figures in docs/. Name some of steps, page, fits, pairs, classical, flows, sources and components to run only those.
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";

@@ -8,6 +8,8 @@ use wasm_bindgen::prelude::*;
 use crate::experiment::{Data, Experiment, Link, LinkOptions};
 use crate::methods::Share;
 use crate::methods::discovery::SampleRequest;
+use crate::simulate::MultiNode;
+use crate::stats::MeanEstimate;
 use crate::{Error, random, table, tagged};
 
 type JsResult<T = JsValue> = Result<T, JsValue>;
@@ -165,6 +167,18 @@ pub fn check_table_size(bytes: f64) -> JsResult<()> {
 #[wasm_bindgen(js_name = describeTable, unchecked_return_type = "TableSummary")]
 pub fn describe_table(bytes: &[u8]) -> JsResult {
     to_js(&table::read(bytes, None)?.summary())
+}
+
+/// `settings` is the JSON of a [`MultiNode`].
+#[wasm_bindgen(js_name = multiNodeDesign, unchecked_return_type = "MultiNodeDesign")]
+pub fn multi_node_design(settings: &str, seed: u32) -> JsResult {
+    let settings: MultiNode = tagged::read(parse(settings)?).map_err(Error::InvalidExperiment)?;
+    to_js(&settings.design(seed)?)
+}
+
+#[wasm_bindgen(js_name = estimateMean, unchecked_return_type = "MeanEstimate | undefined")]
+pub fn estimate_mean(values: &[f64]) -> JsResult {
+    to_js(&MeanEstimate::of(values))
 }
 
 #[wasm_bindgen(js_name = freshSeed)]

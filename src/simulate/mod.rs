@@ -11,7 +11,7 @@ pub mod world;
 pub use equations::Equations;
 pub use graph::{CausalGraph, CountOrList, GraphKey, GraphMechanisms, NoiseShape};
 pub use moons::Moons;
-pub use multi_node::{LatentMechanisms, MultiNode, MultiNodeKey};
+pub use multi_node::{LatentMechanisms, MultiNode, MultiNodeDesign, MultiNodeKey};
 pub use pair::{CausalPair, PairFamily};
 pub use world::{World, WorldTruth};
 

@@ -2,6 +2,7 @@
 
 mod dependence;
 mod entropy;
+mod estimate;
 mod matching;
 mod moments;
 mod powers;
@@ -12,6 +13,7 @@ mod ties;
 
 pub use dependence::{RankCosines, dependence};
 pub use entropy::Entropies;
+pub use estimate::MeanEstimate;
 pub use matching::{Matching, correlations, rank_correlations};
 pub use moments::{Scale, mean, standard_deviation, standardised};
 pub use powers::{spectral_radius, total_effects};

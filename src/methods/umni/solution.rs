@@ -70,6 +70,7 @@ impl Solution {
                 .map_or(Vec::new(), |decoder| Numbers::rows_of(&(&reduced.loadings * decoder).transpose())),
             targets: self.targets(&names, &reduced.labels),
             weights: Vec::new(),
+            doubt: self.doubt.as_ref().map(|doubt| doubt.notice.clone()),
             latents: names,
             edges,
             claim,

@@ -6,6 +6,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::graph::{Claim, FoundEdge};
+use crate::notice::Notice;
 use crate::numbers::Numbers;
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -42,6 +43,10 @@ pub struct Stage {
     pub targets: IndexMap<String, Vec<String>>,
     /// The weight on each environment's score that the stage settled on, if it looked for some.
     pub weights: Vec<i32>,
+    /// Why its result is not to be trusted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub doubt: Option<Notice>,
 }
 
 /// The parts of a report that are particular to unknown interventions.

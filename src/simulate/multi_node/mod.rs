@@ -1,8 +1,10 @@
 //! Causal latents under interventions on several at once, seen through a linear mixture.
 
+mod design;
 mod mechanism;
 mod settings;
 
+pub use design::MultiNodeDesign;
 pub use settings::{LatentMechanisms, MultiNode};
 
 use std::cell::OnceCell;

@@ -138,8 +138,10 @@ impl Run {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Report")]
-    pub fn report(&self) -> JsResult {
-        to_js(&self.0.report()?)
+    pub fn report(&self, has_latents: bool) -> JsResult {
+        let mut report = self.0.report()?;
+        report.findings.latents.take_if(|_| !has_latents);
+        to_js(&report)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Answer")]

@@ -1,7 +1,7 @@
 // Many experiments across the workers.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { batch, presets, run } from "unmix";
+import { batch, presets, run, Session } from "unmix";
 
 const quick = (seed) => ({ ...presets["cause-effect"], seed });
 const endless = { ...presets.realnvp, method: { name: "realnvp", steps: 20_000 } };
@@ -44,4 +44,18 @@ test("experiments are taken as workers come free, and leaving the loop takes no 
   }
   for await (const { index } of batch(seeds(), { workers: 1 })) if (index === 2) break;
   assert.equal(taken, 3);
+});
+
+test("a result can hold the last view in place of the report, and a report can leave out its latents", async () => {
+  const [{ report, view }] = await collect(batch([presets.umni], { want: "view" }));
+  const [whole] = await collect(batch([presets.umni]));
+  assert.equal(report, undefined);
+  assert.deepEqual(view.stages.at(-1).edges, whole.report.edges);
+
+  const session = await Session.start(presets.umni);
+  while (!(await session.advance()).done);
+  const { latents, ...rest } = whole.report;
+  assert.deepEqual(latents, (await session.report()).latents);
+  assert.deepEqual(await session.report({ latents: false }), rest);
+  await session.close();
 });

@@ -10,10 +10,20 @@ interface Entry {
   milliseconds: number;
 }
 
-export type BatchResult = Entry &
-  ({ report: Report; error?: undefined } | { report?: undefined; error: Error });
+/** What a finished experiment can send back. */
+interface Outcomes {
+  report: Report;
+  view: Snapshot;
+}
 
-export interface BatchOptions {
+export type Wanted = keyof Outcomes;
+
+export type BatchResult<Want extends Wanted = "report"> = Entry &
+  ((Pick<Outcomes, Want> & { error?: undefined }) | ({ [_ in Want]?: undefined } & { error: Error }));
+
+export interface BatchOptions<Want extends Wanted = "report"> {
+  /** What each result holds. Defaults to "report". The last "view" is small however many rows there are. */
+  want?: Want;
   /** Stops the batch, which then throws an `AbortError` whose code is `"aborted"`. */
   signal?: AbortSignal;
   /** How many experiments run at once. Defaults to the number of cores, up to 8. */
@@ -41,17 +51,17 @@ function hire(count: number): number {
  * is a result too. Leaving the loop stops the rest. `run` and `Session` have a worker of their own,
  * so a batch does not hold them up.
  */
-export async function* batch(
+export async function* batch<Want extends Wanted = "report">(
   experiments: Iterable<Experiment>,
-  { signal, workers = Math.min(cores(), 8), onView }: BatchOptions = {},
-): AsyncGenerator<BatchResult, void, undefined> {
+  { want, signal, workers = Math.min(cores(), 8), onView }: BatchOptions<Want> = {},
+): AsyncGenerator<BatchResult<Want>, void, undefined> {
   checkWorkers(workers);
   const waiting = experiments[Symbol.iterator]();
-  const running = new Map<number, Promise<BatchResult>>();
+  const running = new Map<number, Promise<BatchResult<Want>>>();
   let [started, isOver] = [0, false];
   const isWanted = () => !isOver && !signal?.aborted;
 
-  async function conduct(experiment: Experiment, index: number): Promise<BatchResult> {
+  async function conduct(experiment: Experiment, index: number): Promise<BatchResult<Want>> {
     const worker = hire(workers);
     let session: Session | undefined;
     try {
@@ -62,7 +72,9 @@ export async function* batch(
         if (view && isWanted()) onView({ index, milliseconds: session.milliseconds, status, view });
       } while (!session.status.done && isWanted());
       if (!isWanted()) throw new Error("Nobody is waiting for this result.");
-      return { index, milliseconds: session.milliseconds, report: await session.report() };
+      const outcome: Partial<Outcomes> =
+        want === "view" ? { view: await session.view() } : { report: await session.report() };
+      return { index, milliseconds: session.milliseconds, ...(outcome as Pick<Outcomes, Want>) };
     } catch (error) {
       return { index, milliseconds: session?.milliseconds ?? 0, error: error as Error };
     } finally {
@@ -71,7 +83,7 @@ export async function* batch(
     }
   }
 
-  async function nextResult(): Promise<BatchResult | undefined> {
+  async function nextResult(): Promise<BatchResult<Want> | undefined> {
     while (running.size < workers) {
       const { done, value } = waiting.next();
       if (done) break;

@@ -1,3 +1,4 @@
+import { transfer } from "comlink";
 import * as wasm from "../generated/unmix.js";
 import { refusal } from "./errors.js";
 import type { Bytes, Parcel } from "./parcel.js";
@@ -89,8 +90,11 @@ export class Engine {
     return this.#run(id).combine(weights);
   }
 
-  async report(id: number): Promise<wasm.Report> {
-    return this.#run(id).report();
+  async report(id: number, hasLatents: boolean): Promise<wasm.Report> {
+    const report = this.#run(id).report(hasLatents);
+    // Latents have a value for every row, so they move to the caller instead of being copied.
+    const buffers = Object.values(report.latents ?? {}).map(({ buffer }) => buffer as ArrayBuffer);
+    return transfer(report, buffers);
   }
 
   async ask(id: number, query: string): Promise<wasm.Answer> {
@@ -116,6 +120,14 @@ export class Engine {
 
   async describeTable(contents: Bytes | string): Promise<wasm.TableSummary> {
     return wasm.describeTable(await toBytes(contents));
+  }
+
+  async multiNodeDesign(settings: string, seed: number): Promise<wasm.MultiNodeDesign> {
+    return wasm.multiNodeDesign(settings, seed);
+  }
+
+  async estimateMean(values: Float64Array): Promise<wasm.MeanEstimate | undefined> {
+    return wasm.estimateMean(values);
   }
 
   async freshSeed(): Promise<number> {

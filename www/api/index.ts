@@ -22,5 +22,5 @@ export type { Refusal } from "./errors.js";
 export { link, readLink } from "./links.js";
 export { presets } from "./presets.js";
 export { type RunOptions, run } from "./run.js";
-export { Session, type SessionOptions } from "./session.js";
+export { type ReportOptions, Session, type SessionOptions } from "./session.js";
 export { describeTable } from "./tables.js";

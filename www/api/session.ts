@@ -24,6 +24,11 @@ export interface SessionOptions {
   workers?: number;
 }
 
+export interface ReportOptions {
+  /** Whether to include the latents' values in every row, which can be large. Defaults to true. */
+  latents?: boolean;
+}
+
 /** An experiment under way. Pausing, stepping and looking have no effect on its result. */
 export class Session {
   /** Where it stood after the last step. */
@@ -102,8 +107,8 @@ export class Session {
     return this.#call((engine) => engine.combine(this.#id, given));
   }
 
-  report(): Promise<Report> {
-    return this.#call((engine) => engine.report(this.#id));
+  report({ latents = true }: ReportOptions = {}): Promise<Report> {
+    return this.#call((engine) => engine.report(this.#id, latents));
   }
 
   /** Answers a what-if question without fitting again. */

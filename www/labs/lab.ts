@@ -1,4 +1,5 @@
 import type { TemplateResult } from "lit";
+import type { ReportOptions } from "../api/session.js";
 import type { ColumnRef, Experiment, Method, Query, Report, TableSummary } from "../generated/unmix.js";
 import type { Scene } from "../ui/player.js";
 
@@ -36,6 +37,8 @@ export interface Lab {
   methods: Method["name"][];
   /** CSS, imported with `?inline`. All labs share one sheet, so give classes names of their own. */
   styles?: string;
+  /** What its scenes' reports can do without. */
+  reportOptions?: ReportOptions;
   dataControls(desk: Desk): TemplateResult;
   methodControls(desk: Desk): TemplateResult;
   advancedControls(desk: Desk): TemplateResult;

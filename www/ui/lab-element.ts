@@ -154,7 +154,7 @@ export class LabElement extends LitElement {
   #load(autorun: boolean): void {
     const experiment = this.experiment as Experiment;
     if (this.#lab.prompt(experiment)) this.#player.clear();
-    else this.#player.load(withTable(experiment, this.table), autorun);
+    else this.#player.load(withTable(experiment, this.table), autorun, this.#lab.reportOptions);
   }
 
   #desk(experiment: Experiment): Desk {

@@ -1,5 +1,5 @@
 import type { Status, Stride } from "../api/engine.js";
-import { Session } from "../api/session.js";
+import { type ReportOptions, Session } from "../api/session.js";
 import type { Experiment, Report, Snapshot } from "../generated/unmix.js";
 
 export type State = "idle" | "running" | "paused" | "done" | "error";
@@ -34,6 +34,7 @@ export class Player {
   #finished?: Scene;
   #open = new Set<Session>();
   #request = 0;
+  #reportOptions?: ReportOptions;
   #work: Promise<void> = Promise.resolve();
 
   constructor(onChange: () => void) {
@@ -51,7 +52,8 @@ export class Player {
   }
 
   /** Shows an experiment at its first step, and goes on to run it if `autorun` is set. */
-  load(experiment: Experiment, autorun: boolean): void {
+  load(experiment: Experiment, autorun: boolean, reportOptions?: ReportOptions): void {
+    this.#reportOptions = reportOptions;
     const request = this.#abandon();
     this.#enter(autorun ? "running" : "idle");
     this.#enqueue(async () => {
@@ -138,7 +140,10 @@ export class Player {
 
   async #show(session: Session, experiment: Experiment): Promise<void> {
     const { status } = session;
-    const [view, report] = await Promise.all([session.view(), status.done ? session.report() : undefined]);
+    const [view, report] = await Promise.all([
+      session.view(),
+      status.done ? session.report(this.#reportOptions) : undefined,
+    ]);
     if (session !== this.#session) return;
     this.scene = { experiment, session, status, view, report };
     if (report) this.#finished = this.scene;

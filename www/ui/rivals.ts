@@ -1,5 +1,5 @@
 import { AsyncDirective, directive } from "lit/async-directive.js";
-import { batch } from "../api/batch.js";
+import { batch, type Wanted } from "../api/batch.js";
 import type { Status } from "../api/engine.js";
 import type { Method, Report, Snapshot } from "../generated/unmix.js";
 import type { Scene } from "./player.js";
@@ -22,12 +22,13 @@ class Rivals extends AsyncDirective {
   #scene!: Scene<unknown>;
   #methods: Method[] = [];
   #draw!: Draw;
+  #want!: Wanted;
   /** By method, as JSON. */
   #runs = new Map<string, { rival: Rival; controller: AbortController }>();
 
-  render(scene: Scene<unknown>, methods: Method[], draw: Draw): unknown {
+  render(scene: Scene<unknown>, methods: Method[], draw: Draw, want: Wanted): unknown {
     if (scene.session !== this.#scene?.session) this.#keepOnly([]);
-    [this.#scene, this.#methods, this.#draw] = [scene, methods, draw];
+    [this.#scene, this.#methods, this.#draw, this.#want] = [scene, methods, draw, want];
     this.#keepOnly(methods);
     if (this.isConnected) this.reconnected();
     return this.#picture();
@@ -67,7 +68,8 @@ class Rivals extends AsyncDirective {
     };
     const experiment = { ...this.#scene.experiment, method, queries: [] };
     try {
-      for await (const result of batch([experiment], { signal, onView: update })) update(result);
+      for await (const result of batch([experiment], { want: this.#want, signal, onView: update }))
+        update(result);
     } catch (error) {
       if (!signal.aborted) throw error;
     }
@@ -79,12 +81,14 @@ const rivalsDirective = directive(Rivals);
 /**
  * In a template, runs other methods on the scene's data and seed, and shows `draw` of them as they go.
  * They start with the scene's first step, and stop when another run takes its place or the template
- * goes. If only the list changes, those that stay on it carry on.
+ * goes. If only the list changes, those that stay on it carry on. Where only a "view" is
+ * wanted, they make no report.
  */
 export function rivals<LabView = Snapshot>(
   scene: Scene<unknown>,
   methods: Method[],
   draw: (rivals: Rival<LabView>[]) => unknown,
+  want: Wanted = "report",
 ): unknown {
-  return rivalsDirective(scene, methods, draw as Draw);
+  return rivalsDirective(scene, methods, draw as Draw, want);
 }

@@ -2,12 +2,13 @@ import { gallery } from "../api/presets.js";
 import type { Experiment, Preset } from "../generated/unmix.js";
 import { componentsLab } from "./components/index.js";
 import { graphLab } from "./graph/index.js";
+import { interventionsLab } from "./interventions/index.js";
 import type { Lab } from "./lab.js";
 import { pairLab } from "./pair/index.js";
 import { sourcesLab } from "./sources/index.js";
 
 /** In the order of the page's navigation. */
-export const labs: Lab[] = [pairLab, componentsLab, sourcesLab, graphLab];
+export const labs: Lab[] = [pairLab, componentsLab, interventionsLab, sourcesLab, graphLab];
 
 /** The lab that offers an experiment's method. */
 export function labOf({ method }: Experiment): Lab {

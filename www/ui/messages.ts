@@ -48,7 +48,7 @@ export function verdictCard(
     remark,
     report && options && !isStale && replayNote(report, options),
   ].filter(Boolean);
-  return html`<div class="card verdict" role="status" data-decided=${report ? (report.direction?.decided ?? true) : "pending"}>
+  return html`<div class="card verdict" role="status" data-decided=${report ? (report.direction?.decided ?? report.claim !== "undecided") : "pending"}>
     <p class="sentence">${report?.verdict ?? WAITING[state]}</p>
     ${report ? html`<p class="hint">${lab.grounds(report)}</p>` : nothing}
     ${notes.length ? html`<ul class="hint">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}

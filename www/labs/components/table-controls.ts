@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { CsvData, Intervention, InterventionKind } from "../../generated/unmix.js";
+import type { CsvData, Experiment, Intervention, InterventionKind } from "../../generated/unmix.js";
 import { type Choices, select, toggles } from "../../ui/controls.js";
 import { shorten } from "../../ui/format.js";
 import { type Desk, type OpenTable, positionOf } from "../lab.js";
@@ -14,24 +14,28 @@ export const KINDS: Choices<InterventionKind> = [
 ];
 
 export function tableControls(desk: Desk): TemplateResult {
-  const { experiment, table } = desk;
-  const { latents, graph, interventions } = methodOf(experiment);
+  const { latents, graph, interventions } = methodOf(desk.experiment);
   const rows = inOrder(Object.keys(interventions)).map((label) => rowOf(label, desk));
   return html`
-    ${table && table.hash === (experiment.data as CsvData).hash ? columnPickers(desk, table) : nothing}
+    ${columnPickers(desk, "Variables, with one latent for each", (table, reading, latest) => readAs(table, reading, methodOf(latest)))}
     ${graphEditor(latents, graph, (change) => editMethod(desk, (latest) => ({ graph: change(latest.graph) })))}
     ${interventionList(latents, rows)}
     <p class="hint">A perfect intervention cuts its targets loose from their parents, and an imperfect one does not.
       An environment with no target counts as observational.</p>`;
 }
 
-function columnPickers(desk: Desk, table: OpenTable): TemplateResult | typeof nothing {
-  const reading = readingOf(desk.experiment.data as CsvData, table);
+/** Picks the open table's environment column, observational label and variables. `read` makes an experiment of those. */
+export function columnPickers(
+  desk: Desk,
+  heading: string,
+  read: (table: OpenTable, reading: Reading, latest: Experiment) => Partial<Experiment>,
+): TemplateResult | typeof nothing {
+  const { table, experiment } = desk;
+  if (experiment.data.kind !== "csv" || !table || table.hash !== experiment.data.hash) return nothing;
+  const reading = readingOf(experiment.data, table);
   if (!reading) return nothing;
   const reread = (change: (latest: Reading) => Reading) =>
-    desk.change((latest) =>
-      readAs(table, change(readingOf(latest.data as CsvData, table) ?? reading), methodOf(latest)),
-    );
+    desk.change((latest) => read(table, change(readingOf(latest.data as CsvData, table) ?? reading), latest));
   const named = (positions: number[]) =>
     positions.map((position) => [position, shorten(table.columns[position]?.name ?? "")] as const);
   const labels = inOrder(table.columns[reading.column]?.labels ?? []).map((label) => [label, label] as const);
@@ -47,8 +51,8 @@ function columnPickers(desk: Desk, table: OpenTable): TemplateResult | typeof no
       ${select("Environment column", named(environmentColumns(table)), reading.column, (column) => reread(() => ({ column })))}
       ${select("Observational label", labels, reading.observational, (observational) => reread((latest) => ({ ...latest, observational })))}
     </div>
-    <div class="field"><span>Variables, with one latent for each</span>${toggles("Variables", named(variables), reading.select ?? variables, toggle)}</div>
-    <p class="hint">${table.rows.toLocaleString("en")} rows. The table stays on this device; only its environments’ labels go into the address.</p>`;
+    <div class="field"><span>${heading}</span>${toggles("Variables", named(variables), reading.select ?? variables, toggle)}</div>
+    <p class="hint">${table.rows.toLocaleString("en")} rows. The table stays on this device; at most its environments’ labels go into the address.</p>`;
 }
 
 function readingOf({ environment, select }: CsvData, table: OpenTable): Reading | undefined {

@@ -32,7 +32,8 @@ export function variableColumns({ columns }: OpenTable, environment: number): nu
   return columns.flatMap(({ numeric }, position) => (numeric && position !== environment ? [position] : []));
 }
 
-export function readTable(table: OpenTable, current: Experiment): Partial<Experiment> {
+/** Takes the likeliest column for the environments, and refuses a table that has none. */
+export function firstReading(table: OpenTable): Reading {
   const [column] = environmentColumns(table);
   if (column === undefined) {
     throw refusal(
@@ -40,32 +41,38 @@ export function readTable(table: OpenTable, current: Experiment): Partial<Experi
       `No column of “${table.file.name}” can name the environments. Add one with a few labels, such as “control” and “drug”.`,
     );
   }
-  return readAs(table, { column }, methodOf(current));
+  return { column };
+}
+
+/** Fills in what a reading leaves open. `most` is the number of variables that can be fitted. */
+export function dataOf(table: OpenTable, reading: Reading, most: number) {
+  const { column, select = variableColumns(table, column).slice(0, most) } = reading;
+  const labels = table.columns[column]?.labels ?? [];
+  const { observational = labels.find((label) => OBSERVATIONAL_LABEL.test(label)) ?? labels[0] ?? "" } =
+    reading;
+  const environment = { column, observational };
+  return { kind: "csv" as const, name: table.file.name, hash: table.hash, select, environment };
+}
+
+export function readTable(table: OpenTable, current: Experiment): Partial<Experiment> {
+  return readAs(table, firstReading(table), methodOf(current));
 }
 
 /** One latent for each variable. What `method` already says about the design is kept where it still applies. */
 export function readAs(table: OpenTable, reading: Reading, method: Cauca): Partial<Experiment> {
-  const { column, select = variableColumns(table, column).slice(0, MOST_LATENTS) } = reading;
-  const labels = table.columns[column]?.labels ?? [];
-  const { observational = labels.find((label) => OBSERVATIONAL_LABEL.test(label)) ?? labels[0] ?? "" } =
-    reading;
-  const latents = latentNames(Math.max(select.length, 1));
+  const data = dataOf(table, reading, MOST_LATENTS);
+  const labels = table.columns[reading.column]?.labels ?? [];
+  const latents = latentNames(Math.max(data.select.length, 1));
   const known = new Map(Object.entries(method.interventions));
   const interventionIn = (label: string) => {
     const { targets = [], kind } = known.get(label) ?? {};
     return [label, { targets: targets.filter((name) => latents.includes(name)), kind }] as const;
   };
   const interventions = Object.fromEntries(
-    labels.filter((label) => label !== observational).map(interventionIn),
+    labels.filter((label) => label !== data.environment.observational).map(interventionIn),
   );
   return {
-    data: {
-      kind: "csv",
-      name: table.file.name,
-      hash: table.hash,
-      select,
-      environment: { column, observational },
-    },
+    data,
     method: { ...method, latents, graph: edgesAmong(latents, method.graph), interventions },
   };
 }

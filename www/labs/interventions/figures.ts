@@ -1,0 +1,35 @@
+import { html, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import type { Scene } from "../../ui/player.js";
+import { type Rival, rivals } from "../../ui/rivals.js";
+import { comparison } from "./comparison.js";
+import { dimensionPanels } from "./dimensions.js";
+import "./published-table.js";
+import "./sensitivity.js";
+import { type Contender, methodOf, otherMethod, type Picture, type Umni } from "./types.js";
+import "./walk.js";
+import "./weights.js";
+
+export function figures(scene: Scene<Picture>): TemplateResult {
+  // A view has all that is drawn here, without a report's latents for every row.
+  const race = () =>
+    rivals<Picture>(scene, [otherMethod(scene.experiment)], ([rival]) => panels(scene, rival), "view");
+  return html`<div class="panel unknown-targets">
+    ${guard([scene], race)}
+    <unmix-published-table class="card panel"></unmix-published-table>
+    <unmix-sensitivity class="card panel"></unmix-sensitivity>
+  </div>`;
+}
+
+function panels(scene: Scene<Picture>, rival?: Rival<Picture>): TemplateResult {
+  const { method, view, status, error } = rival as Rival<Picture>;
+  const contenders: Contender[] = [
+    { name: methodOf(scene.experiment).name, view: scene.view, isDone: scene.status.done },
+    { name: method.name as Umni["name"], view, isDone: status?.done ?? false, error },
+  ];
+  const paper = contenders.find(({ name }) => name === "umni-paper");
+  return html`${comparison(scene, contenders)}
+    <unmix-score-weights class="card panel" .scene=${scene} .searched=${paper?.view?.stages}></unmix-score-weights>
+    <unmix-stage-walk class="card panel" .session=${scene.session} .contenders=${contenders}></unmix-stage-walk>
+    ${guard([scene], () => dimensionPanels(scene.view))}`;
+}

@@ -1,0 +1,43 @@
+import { html, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { Hardness } from "../../generated/unmix.js";
+import { fixed } from "../../ui/format.js";
+import { type Cell, KINDS, PUBLISHED, TABLE } from "./studies.js";
+import { estimateCell, failureCell, StudyPanel } from "./study-panel.js";
+
+const HEADINGS = ["SHD", "MCC", "SHD", "MCC", "Failed", "SHD", "MCC", "Undecided"];
+
+/** The paper's table, beside the same protocol run here with both methods. */
+@customElement("unmix-published-table")
+export class PublishedTable extends StudyPanel {
+  protected readonly cells = TABLE;
+
+  protected override render(): TemplateResult {
+    return html`<h3>The published table</h3>
+      <p>Random graphs of 4 to 8 latents, with 50 observed variables and 100,000 rows in each environment.</p>
+      ${this.controls("Recompute the table")}
+      <div class="scrolls" role="group" aria-label="Published and recomputed results" tabindex="0"><table class="tally study">
+        <thead>
+          <tr><td></td><th scope="colgroup" colspan="2">As published</th>
+            <th scope="colgroup" colspan="3">The paper’s algorithm, here</th><th scope="colgroup" colspan="3">Our default</th></tr>
+          <tr><td></td>${HEADINGS.map((heading) => html`<th scope="col">${heading}</th>`)}</tr>
+        </thead>
+        ${KINDS.map((kind) => html`<tbody>${PUBLISHED.map((row) => this.#row(row, kind))}</tbody>`)}
+      </table></div>
+      <p class="hint">Means ± standard errors. The published means are of 100 runs (Varıcı et al. 2024). As there, a failed search is left
+        out of the mean. An undecided result of our default stays in, as a graph with no edges.</p>`;
+  }
+
+  #row({ latents, ...published }: (typeof PUBLISHED)[number], kind: Hardness): TemplateResult {
+    const cells = TABLE.filter(
+      ({ data, interventions }) => data.latents === latents && interventions === kind,
+    );
+    const results = (cell: Cell) => {
+      const tally = this.tallies.get(cell);
+      return [estimateCell(tally?.shd, 2), estimateCell(tally?.mcc, 3), failureCell(tally)];
+    };
+    return html`<tr><th scope="row">${latents} latents, ${kind}</th>
+      <td>${fixed(published[kind].shd, 2)}</td><td>${fixed(published[kind].mcc, 2)}</td>${cells.map(results)}
+    </tr>`;
+  }
+}

@@ -18,11 +18,16 @@ import {
 import { targetFigure } from "./targets.js";
 import { type Contender, type Picture, TITLES } from "./types.js";
 
-export function comparison({ session, view }: Scene<Picture>, contenders: Contender[]): TemplateResult {
+export function comparison(
+  { experiment: { data }, session, view }: Scene<Picture>,
+  contenders: Contender[],
+): TemplateResult {
   const truth = view.trueLatents;
+  const isNoisy = data.kind === "multi-node" && Boolean(data.sensorNoise);
   const key = truth
     ? `Found latents take the names of the true ones that they match. SHD counts wrong edges, so 0 is perfect.
-       MCC is the mean correlation of the true latents with the unmixed variables, so 1 is perfect.`
+       MCC is the mean correlation of the true latents with the unmixed variables, so 1 is perfect.
+       ${isNoisy ? "The verdict’s MCC differs, because its latents also have the sensor noise filtered out." : ""}`
     : "Each method numbers its latents in its own order, causes first.";
   return html`<section class="card panel">
     <h3>${truth ? "Recovered against true" : "What the two methods find"}</h3>

@@ -1,6 +1,6 @@
 // Builds the npm package (dist/package/), the site (dist/site/) and the single file (dist/unmix.html).
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { installPackages } from "./setup.js";
 import { npx, root } from "./shell.js";
 import { buildWasm, generated } from "./wasm.js";
@@ -9,16 +9,24 @@ installPackages();
 buildWasm();
 const { build } = await import("vite");
 
+const publicUrl = process.env.UNMIX_PUBLIC_URL ?? "";
+if (publicUrl && !(/^https?:\/\//.test(publicUrl) && URL.canParse(publicUrl))) {
+  throw new Error(`UNMIX_PUBLIC_URL must be an address such as https://example.org/unmix/; it is ${publicUrl}.`);
+}
+const define = { UNMIX_PUBLIC_URL: JSON.stringify(publicUrl) };
+
 /**
  * @param {string} entry
  * @param {string} outDir
  * @param {string} fileName
  * @param {"es" | "iife"} format
+ * @returns {Promise<string>} The script.
  */
 export async function bundle(entry, outDir, fileName, format) {
   const lib = { entry, formats: [format], name: "unmix", fileName: () => fileName };
   const options = { lib, outDir, emptyOutDir: outDir !== generated, target: "es2022" };
-  await build({ root, configFile: false, logLevel: "warn", build: options });
+  await build({ root, configFile: false, logLevel: "warn", define, build: options });
+  return readFileSync(resolve(root, outDir, fileName), "utf8");
 }
 
 await bundle("www/api/worker.ts", generated, "worker.js", "iife");
@@ -27,11 +35,13 @@ npx("tsc", "--project", "www/api");
 cpSync(join(generated, "unmix.d.ts"), join(root, "dist/package/types/generated/unmix.d.ts"));
 
 // A classic script, because a sandboxed frame may load modules only from servers that send CORS headers.
-await bundle("www/main.ts", "dist/site", "unmix.js", "iife");
-const page = readFileSync(join(root, "index.html"), "utf8");
-writeFileSync(join(root, "dist/site/index.html"), page);
+const code = await bundle("www/bundle.ts", "dist/site", "unmix.js", "iife");
+// A page may include it twice, and an element can be defined only once.
+const script = `if (!customElements.get("unmix-lab")) {${code}\n}`.replace(/<(?=\/script|!--)/gi, "\\x3c");
+writeFileSync(join(root, "dist/site/unmix.js"), script);
 
-const script = readFileSync(join(root, "dist/site/unmix.js"), "utf8").replace(/<(?=\/script|!--)/gi, "\\x3c");
-const single = page.replace('<script src="unmix.js"></script>', () => `<script>${script}</script>`);
-writeFileSync(join(root, "dist/unmix.html"), single);
+const page = readFileSync(join(root, "index.html"), "utf8");
+const pageWith = (/** @type {string} */ tag) => page.replace('<script src="unmix.js"></script>', () => tag);
+writeFileSync(join(root, "dist/site/index.html"), pageWith('<script src="unmix.js" data-site></script>'));
+writeFileSync(join(root, "dist/unmix.html"), pageWith(`<script data-site>${script}</script>`));
 console.log("Built dist/package/, dist/site/ and dist/unmix.html.");

@@ -19,6 +19,9 @@ use crate::tagged;
 const MAX_CHARACTERS: usize = 32_000;
 const MAX_JSON_BYTES: usize = 256 << 10;
 const MAX_RIVALS: u32 = 16;
+const MAX_PARTS: u32 = 100;
+const MAX_TITLE: u32 = 200;
+const MAX_CAPTION: u32 = 2000;
 const OVERSIZED: Error = Error::OversizedLink { limit: MAX_CHARACTERS };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -44,11 +47,37 @@ pub struct LinkOptions {
     /// At most 16 other methods, for a lab that races them on the same data.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rivals: Vec<Method>,
+    /// The ids of the only controls to show. Left out, all show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub controls: Option<Vec<String>>,
+    /// The ids of the only panels to show. Left out, all show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub panels: Option<Vec<String>>,
+    /// Plain text above the lab, of at most 200 characters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Plain text under the title, of at most 2,000 characters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caption: Option<String>,
+    /// Left out, it follows the reader's system.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub theme: Option<Theme>,
+    /// Hide the truth until the reader reveals it. Default false.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub exercise: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    Auto,
+    Light,
+    Dark,
 }
 
 impl Default for LinkOptions {
     fn default() -> Self {
-        Self { embed: false, autorun: true, digest: None, release: None, rivals: Vec::new() }
+        Self { embed: false, autorun: true, digest: None, release: None, rivals: Vec::new(), controls: None, panels: None, title: None, caption: None, theme: None, exercise: false }
     }
 }
 
@@ -119,6 +148,12 @@ impl LinkOptions {
             .map_err(|problem| Error::InvalidExperiment(format!("link options: {problem}")))?;
         check_range("the number of rivals", options.rivals.len() as u32, 0..=MAX_RIVALS)?;
         options.rivals.iter().try_for_each(Method::validate)?;
+        let count = |ids: &Option<Vec<String>>| ids.as_ref().map_or(0, Vec::len) as u32;
+        check_range("the number of controls", count(&options.controls), 0..=MAX_PARTS)?;
+        check_range("the number of panels", count(&options.panels), 0..=MAX_PARTS)?;
+        let length = |text: &Option<String>| text.as_ref().map_or(0, |text| text.chars().count()) as u32;
+        check_range("the title’s length", length(&options.title), 0..=MAX_TITLE)?;
+        check_range("the caption’s length", length(&options.caption), 0..=MAX_CAPTION)?;
         Ok(options)
     }
 }

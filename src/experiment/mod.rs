@@ -13,7 +13,7 @@ mod snapshot;
 mod threads;
 
 pub use data::{CsvData, Data, Drawn, TableData};
-pub use link::{Link, LinkOptions};
+pub use link::{Link, LinkOptions, Theme};
 pub use presets::{Preset, presets};
 pub use report::{Outcome, Report, Score};
 pub use run::Run;

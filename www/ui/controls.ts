@@ -1,6 +1,8 @@
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { number } from "./format.js";
+
+// A control with an `id` can be chosen for an embed. Links hold these ids, so never rename one.
 
 export type Choices<T> = readonly (readonly [value: T, text: string])[];
 
@@ -9,6 +11,7 @@ export function select<T>(
   choices: Choices<T>,
   value: T,
   change: (value: T) => void,
+  id?: string,
 ): TemplateResult {
   const onChange = ({ target }: Event) => {
     const choice = choices[(target as HTMLSelectElement).selectedIndex];
@@ -17,7 +20,7 @@ export function select<T>(
   const options = choices.map(
     ([choice, text]) => html`<option value=${choice} .selected=${live(choice === value)}>${text}</option>`,
   );
-  return html`<label class="field"><span>${label}</span><select aria-label=${label} @change=${onChange}>${options}</select></label>`;
+  return html`<label class="field" data-control=${id ?? nothing}><span>${label}</span><select aria-label=${label} @change=${onChange}>${options}</select></label>`;
 }
 
 /** A group of buttons, any number of which can be on. */
@@ -40,6 +43,7 @@ export function slider(
   round: number[],
   value: number,
   change: (value: number) => void,
+  id?: string,
 ): TemplateResult {
   const stops = [...new Set([...round, value])].sort((a, b) => a - b);
   const chosen = ({ target }: Event) => stops[(target as HTMLInputElement).valueAsNumber] ?? value;
@@ -48,7 +52,7 @@ export function slider(
       ?.querySelector("b")
       ?.replaceChildren(number(chosen(event)));
   };
-  return html`<label class="field">
+  return html`<label class="field" data-control=${id ?? nothing}>
     <span>${label} <b .textContent=${live(number(value))}></b></span>
     <input type="range" aria-label=${label} aria-valuetext=${number(value)} max=${stops.length - 1}
       .value=${live(String(stops.indexOf(value)))} @input=${preview} @change=${(event: Event) => change(chosen(event))} />

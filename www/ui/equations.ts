@@ -12,8 +12,8 @@ export function equationControls(desk: Desk, rows: number[]): TemplateResult {
   const data = desk.experiment.data as Required<Equations>;
   const edit = (changes: Equations) =>
     desk.change(({ data }) => (data.kind === "equations" ? { data: { ...data, ...changes } } : {}));
-  return html`<unmix-equations .text=${data.text} .experiment=${desk.experiment} .onUse=${(text: string) => edit({ text })}></unmix-equations>
-    ${slider("Rows", rows, data.rows, (rows) => edit({ rows }))}`;
+  return html`<unmix-equations data-control="equations" .text=${data.text} .experiment=${desk.experiment} .onUse=${(text: string) => edit({ text })}></unmix-equations>
+    ${slider("Rows", rows, data.rows, (rows) => edit({ rows }), "rows")}`;
 }
 
 /** A box for structural equations, which says what is wrong with them as they are typed. */

@@ -1,9 +1,18 @@
-import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import { keyed } from "lit/directives/keyed.js";
 import { link, readLink } from "../api/links.js";
 import { gallery } from "../api/presets.js";
 import { describeTable } from "../api/tables.js";
-import type { Experiment, LinkOptions, Method, Preset } from "../generated/unmix.js";
+import { refusal } from "../api/errors.js";
+import { exerciseCard, titleCard } from "../embed/captions.js";
+import { concealScene } from "../embed/conceal.js";
+import embedStyles from "../embed/embed.css?inline";
+import { homeOf, isSite } from "../embed/home.js";
+import { type Look, lookOf, OPTION_ATTRIBUTES, optionsOf } from "../embed/look.js";
+import { partRules } from "../embed/parts.js";
+import { Presence } from "../embed/presence.js";
+import type { Experiment, LinkOptions, Method, Preset, Report } from "../generated/unmix.js";
 import { labOf, labs, presetsOf } from "../labs/index.js";
 import type { Desk, Lab, OpenTable } from "../labs/lab.js";
 import graphStyles from "../plots/graph.css?inline";
@@ -14,7 +23,7 @@ import editorStyles from "./graph-editor.css?inline";
 import labStyles from "./lab.css?inline";
 import { backendLine, errorBox, verdictCard } from "./messages.js";
 import { navigation } from "./navigation.js";
-import { Player } from "./player.js";
+import { Player, type Scene } from "./player.js";
 import { presetPicker, settingsPanel } from "./settings.js";
 import "./share.js";
 import { transport } from "./transport.js";
@@ -29,8 +38,7 @@ interface Adoption {
 }
 
 /**
- * The root of a lab. It holds the experiment, and fires `linkchange` when `address` changes.
- * It reflects `data-state`, `data-backend` and, when done, `data-digest`.
+ * The root of a lab, which holds the experiment. docs/embedding.md lists its attributes, events and methods.
  */
 @customElement("unmix-lab")
 export class LabElement extends LitElement {
@@ -41,19 +49,31 @@ export class LabElement extends LitElement {
     graphStyles,
     editorStyles,
     ...labs.map(({ styles = "" }) => styles),
+    embedStyles,
   ].map(unsafeCSS);
+
+  static override get observedAttributes(): string[] {
+    return [...super.observedAttributes, "preset", "link", ...OPTION_ATTRIBUTES];
+  }
 
   @state() private experiment?: Experiment;
   @state() private origin: Adoption = {};
   @state() private table?: OpenTable;
   @state() private showsSettings = false;
   @state() private showsShare = false;
+  @state() private look: Look = {};
+  @state() private isRevealed = false;
 
   /** Where the user left each lab. */
   #bookmarks = new Map<Lab, [Experiment, Adoption]>();
   #player = new Player(() => this.requestUpdate());
   #fragment = "";
-  #embedded = false;
+  /** As the link gave it, before the attributes. */
+  #linkedLook: Look = {};
+  #presence = new Presence(this, () => this.#holdIfUnseen());
+  #partSheet = new CSSStyleSheet();
+  #hasOpened = false;
+  #announced?: Report;
   #edits: Promise<void> = Promise.resolve();
 
   constructor() {
@@ -63,42 +83,101 @@ export class LabElement extends LitElement {
 
   /** The address that opens the current experiment. */
   get address(): string {
-    return this.#base + this.#fragment;
+    return (isSite ? location.href.replace(/#.*/s, "") : homeOf(this).page) + this.#fragment;
   }
 
   get embedded(): boolean {
-    return this.#embedded;
+    return this.look.embed ?? false;
   }
 
-  /** The title of the lab on show. */
+  /** The title that it was given, or else that of the lab on show. */
   get heading(): string {
-    return this.#lab.title;
+    return this.look.title || this.#lab.title;
+  }
+
+  /** The finished run's report. It has no score while an exercise hides the truth. */
+  get report(): Report | undefined {
+    return this.#player.isStale ? undefined : this.#scene?.report;
   }
 
   get #lab(): Lab {
     return labOf(this.experiment ?? (gallery[0] as Preset).experiment);
   }
 
-  get #base(): string {
-    return location.href.replace(/#.*/s, "");
+  get #isConcealed(): boolean {
+    return Boolean(this.look.exercise) && !this.isRevealed;
   }
 
-  /** Opens a link's fragment, or the first preset if that is empty. */
-  open(fragment: string): Promise<void> {
-    const preset = gallery[0] as Preset;
+  get #scene(): Scene | undefined {
+    const { scene } = this.#player;
+    return scene && this.#isConcealed ? concealScene(scene) : scene;
+  }
+
+  /** Whether it is a guest on someone's page, where it must work only while it is seen. */
+  get #isGuest(): boolean {
+    return !isSite || parent !== window || this.#hasOwnSource;
+  }
+
+  get #hasOwnSource(): boolean {
+    return this.hasAttribute("preset") || this.hasAttribute("link");
+  }
+
+  /** Opens a link or its fragment. With none, it opens what the attributes name, or the first preset. */
+  open(address = ""): Promise<void> {
+    this.#hasOpened = true;
     return this.#edit(async () => {
-      if (!fragment) return this.#adopt(...opening(preset));
+      if (this.#isGuest) await this.#presence.seen();
+      const { autorun } = optionsOf(this);
+      const fragment = address || this.getAttribute("link");
+      this.isRevealed = false;
       try {
-        const { experiment, options } = await readLink(fragment);
-        this.#embedded = options.embed ?? false;
-        await this.#adopt(experiment, { options, rivals: options.rivals ?? [] });
+        const linked = fragment ? await readLink(fragment) : undefined;
+        const [experiment, origin] = linked
+          ? [linked.experiment, { options: linked.options, rivals: linked.options.rivals ?? [] }]
+          : opening(presetNamed(this.getAttribute("preset")));
+        const options = { ...linked?.options, autorun: autorun ?? linked?.options.autorun };
+        this.#linkedLook = lookOf({ ...options, embed: options.embed || (!address && this.#hasOwnSource) });
+        await this.#adopt(experiment, { ...origin, options });
       } catch (error) {
+        const preset = gallery[0] as Preset;
         // Unfitted, so that nobody takes the stand-in for the result they were sent.
-        if (!this.experiment) await this.#adopt(preset.experiment, { preset, options: { autorun: false } });
+        if (!this.experiment && !this.#hasOwnSource) await this.#adopt(preset.experiment, { preset, options: { autorun: false } });
         this.dispatchEvent(new Event("linkchange"));
         throw error;
       }
     });
+  }
+
+  /** Shows an experiment, and runs it unless `autorun` is off. */
+  load(experiment: Experiment, { autorun = true } = {}): Promise<void> {
+    this.#hasOpened = true;
+    return this.#edit(() => this.#adopt(experiment, { options: { autorun }, rivals: [] }));
+  }
+
+  /** Goes on with a paused run, or starts again. */
+  run(): Promise<void> {
+    return this.#act(() => (this.#player.canAdvance ? this.#player.play() : this.#load(true)));
+  }
+
+  pause(): Promise<void> {
+    return this.#act(() => this.#player.state === "done" || this.#player.pause());
+  }
+
+  step(): Promise<void> {
+    return this.#act(() => {
+      if (!this.#player.canAdvance) this.#load(false);
+      this.#player.step();
+    });
+  }
+
+  reset(): Promise<void> {
+    return this.#act(() => this.#load(false));
+  }
+
+  /** Shows an exercise's truth, or hides it again. */
+  reveal(isRevealed = true): void {
+    this.isRevealed = isRevealed;
+    if (isRevealed) this.#fire("reveal");
   }
 
   /** Fits the current method to a file. One that a link names keeps the link's choice of columns. */
@@ -127,6 +206,12 @@ export class LabElement extends LitElement {
     return this.#edit(() => this.#adopt(experiment, { preset, rivals }));
   }
 
+  /** Acts on the experiment, once there is one. */
+  #act(action: () => unknown): Promise<void> {
+    if (!this.#hasOpened) void this.open();
+    return this.#edit(async () => void (this.experiment && action()));
+  }
+
   /** Edits go one at a time, so that each builds on the last. */
   #edit(edit: () => Promise<void>): Promise<void> {
     this.#edits = this.#edits.then(edit).catch((error) => this.#player.complain(error));
@@ -141,12 +226,15 @@ export class LabElement extends LitElement {
   /** Checks an experiment and fills in its defaults by way of its link. */
   async #record(experiment: Experiment, origin: Adoption): Promise<void> {
     const { rivals = this.origin.rivals } = origin;
-    this.#fragment = await link(experiment, { ...origin.options, embed: this.#embedded, rivals });
+    const look = lookOf({ ...this.#linkedLook, ...optionsOf(this) });
+    this.#fragment = await link(experiment, { ...origin.options, ...look, rivals });
     const read = await readLink(this.#fragment);
     const filled = { ...read.experiment, queries: experiment.queries };
     // One lab cannot draw another's scene.
     if (labOf(filled) !== this.#lab) this.#player.clear();
     [this.experiment, this.origin] = [filled, { ...origin, rivals: read.options.rivals ?? [] }];
+    this.look = look;
+    this.#holdIfUnseen();
     this.#bookmarks.set(this.#lab, [filled, this.origin]);
     this.dispatchEvent(new Event("linkchange"));
   }
@@ -162,7 +250,7 @@ export class LabElement extends LitElement {
     return {
       experiment,
       table: this.table,
-      scene: this.#player.scene,
+      scene: this.#scene,
       rivals: this.origin.rivals ?? [],
       change: (wanted) =>
         void this.#edit(() => {
@@ -179,27 +267,64 @@ export class LabElement extends LitElement {
     };
   }
 
+  #holdIfUnseen(): void {
+    this.#player.hold((this.#isGuest || this.embedded) && !this.#presence.isSeen);
+  }
+
+  #fire(type: string, detail?: unknown): void {
+    this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
+  }
+
+  override attributeChangedCallback(name: string, old: string | null, value: string | null): void {
+    super.attributeChangedCallback(name, old, value);
+    if (!this.#hasOpened || old === value) return;
+    if (name === "preset" || name === "link" || !this.experiment) void this.open();
+    else void this.#edit(() => this.#record(this.experiment as Experiment, this.origin));
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    if (this.experiment && !this.#player.scene) this.#load(this.origin.options?.autorun ?? true);
+    void this.#presence.seen().then(() => (this.#hasOpened ? undefined : this.open()));
+  }
+
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.#player.clear();
+    // A lab that is only being moved is back by then, and keeps its run.
+    setTimeout(() => this.isConnected || this.#player.clear());
+  }
+
+  protected override firstUpdated(): void {
+    this.shadowRoot?.adoptedStyleSheets.push(this.#partSheet);
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has("look") || changed.has("isRevealed")) this.#partSheet.replaceSync(partRules(this.look, this.#isConcealed));
   }
 
   protected override updated(): void {
-    const { state, scene } = this.#player;
+    const { state, scene, error } = this.#player;
+    const isNewState = this.dataset.state !== state;
     const reflected = {
       state,
       backend: scene?.status.backend.kind,
       digest: state === "done" && scene?.report?.digest,
+      theme: this.look.theme,
     };
     for (const [name, value] of Object.entries(reflected)) {
       if (!value) delete this.dataset[name];
       else if (this.dataset[name] !== value) this.dataset[name] = value;
     }
+    if (isNewState) this.#fire("statechange", { state, error });
+    if (reflected.digest && scene?.report !== this.#announced) {
+      this.#announced = scene?.report;
+      this.#fire("result", this.report);
+    }
   }
 
   protected override render(): TemplateResult {
-    const [lab, player] = [this.#lab, this.#player];
-    if (!this.experiment) return player.error ? errorBox(player) : html`<p class="hint">Loading…</p>`;
+    const [lab, player, scene, { controls, panels, exercise }] = [this.#lab, this.#player, this.#scene, this.look];
+    if (!this.experiment) return player.error ? errorBox(player) : html`<p class="hint embed-waiting">Loading…</p>`;
     const desk = this.#desk(this.experiment);
     const openTable = (file: File) => void this.openTable(file);
     const openPreset = (preset: Preset) => void this.#edit(() => this.#adopt(...opening(preset)));
@@ -207,33 +332,41 @@ export class LabElement extends LitElement {
     const toggleShare = () => (this.showsShare = !this.showsShare);
     const prompt = lab.prompt(this.experiment);
 
-    return html`${this.#embedded ? nothing : navigation(lab, (other) => void this.#openLab(other))}
-    <div class="frame">
+    return html`${titleCard(this.look)} ${this.embedded ? nothing : navigation(lab, (other) => void this.#openLab(other))}
+    <div class="frame" ?data-strip=${Boolean(controls)} ?data-chosen=${Boolean(panels)}>
       <div class="side card">
-        <h2>${lab.title}</h2>
-        <p class="hint">${lab.introduction}</p>
+        <h2 data-panel="introduction" data-name="Introduction">${lab.title}</h2>
+        <p class="hint" data-panel="introduction">${lab.introduction}</p>
         ${presetPicker(presetsOf(lab), this.origin.preset, openPreset)}
         <button class="fold" aria-expanded=${this.showsSettings} @click=${toggleSettings}>Data and method</button>
-        <div class="settings" ?data-open=${this.showsSettings}>${settingsPanel(lab, desk, openTable)}</div>
+        <div class="settings" ?data-open=${this.showsSettings}>${settingsPanel(lab, desk, openTable, Boolean(controls))}</div>
       </div>
       <div class="stage">
         <div class="card bar">
-          ${transport(player, (autorun) => this.#load(autorun), !prompt)}
-          <button class="share" aria-expanded=${this.showsShare} @click=${toggleShare}>Share</button>
+          ${transport(player, this, !prompt)}
+          <button class="share" data-control="share" aria-expanded=${this.showsShare} @click=${toggleShare}>Share</button>
           ${backendLine(player)}
           ${this.showsShare ? this.#sharePanel(this.experiment) : nothing}
         </div>
         ${player.error ? errorBox(player, { desk, openTable }) : nothing}
-        ${prompt ? html`<p class="card verdict">${prompt}</p>` : verdictCard(lab, player, this.origin)}
-        ${player.scene ? lab.figures(player.scene, desk) : nothing}
+        ${prompt ? html`<p class="card verdict">${prompt}</p>` : verdictCard(lab, player, scene, this.origin)}
+        ${exercise ? exerciseCard(this.#isConcealed, () => this.reveal(this.#isConcealed)) : nothing}
+        <div class="panels">
+          ${scene ? keyed(scene.isConcealed, lab.figures(scene, desk)) : nothing}
+        </div>
       </div>
     </div>`;
   }
 
   #sharePanel(experiment: Experiment): TemplateResult {
-    const report = this.#player.isStale ? undefined : this.#player.scene?.report;
-    return html`<unmix-share .experiment=${experiment} .report=${report} .rivals=${this.origin.rivals} .base=${this.#base}></unmix-share>`;
+    return html`<unmix-share .experiment=${experiment} .report=${this.report} .rivals=${this.origin.rivals} .base=${homeOf(this).page}></unmix-share>`;
   }
+}
+
+function presetNamed(name: string | null): Preset {
+  const preset = name ? gallery.find((preset) => preset.name === name) : gallery[0];
+  if (!preset) throw refusal("unknown-preset", `There is no example called “${name}”.`);
+  return preset;
 }
 
 function opening(preset: Preset): [Experiment, Adoption] {

@@ -3,7 +3,7 @@ import { isRefusal } from "../api/errors.js";
 import type { LinkOptions, Report } from "../generated/unmix.js";
 import type { Desk, Lab } from "../labs/lab.js";
 import { filePicker } from "./controls.js";
-import type { Player, State } from "./player.js";
+import type { Player, Scene, State } from "./player.js";
 
 const WAITING: Record<State, string> = {
   idle: "Press Run to fit the model, or Step to go a little at a time.",
@@ -33,22 +33,22 @@ export function backendLine({ scene }: Player): TemplateResult {
   const backend = scene?.status.backend;
   const workers = scene?.session.workers ?? 1;
   const name = backend?.kind === "gpu" ? "WebGPU" : `CPU (SIMD${workers > 1 ? `, ${workers} workers` : ""})`;
-  return html`<p class="backend hint">${backend ? html`<b>${name}</b> ${backend.reason}` : nothing}</p>`;
+  return html`<p class="backend hint" data-panel="backend" data-name="CPU or GPU">${backend ? html`<b>${name}</b> ${backend.reason}` : nothing}</p>`;
 }
 
 export function verdictCard(
   lab: Lab,
-  player: Player,
+  { state, isStale }: Player,
+  scene: Scene | undefined,
   { options, remark }: { options?: LinkOptions; remark?: string },
 ): TemplateResult {
-  const { state, scene, isStale } = player;
   const report = isStale && state !== "error" ? undefined : scene?.report;
   const notes = [
     ...(report?.notices.map(({ message }) => message) ?? []),
     remark,
     report && options && !isStale && replayNote(report, options),
   ].filter(Boolean);
-  return html`<div class="card verdict" role="status" data-decided=${report ? (report.direction?.decided ?? report.claim !== "undecided") : "pending"}>
+  return html`<div class="card verdict" data-panel="verdict" data-name="Verdict" role="status" data-decided=${report ? (report.direction?.decided ?? report.claim !== "undecided") : "pending"}>
     <p class="sentence">${report?.verdict ?? WAITING[state]}</p>
     ${report ? html`<p class="hint">${lab.grounds(report)}</p>` : nothing}
     ${notes.length ? html`<ul class="hint">${notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}

@@ -19,6 +19,8 @@ export interface Scene<LabView = Snapshot> {
   status: Status;
   view: LabView;
   report?: Report;
+  /** Whether an exercise has taken the truth out. Whatever else a panel asks for must not show it either. */
+  isConcealed?: boolean;
 }
 
 /** Runs, pauses, steps and resets experiments. After a failure it shows the last good scene. */
@@ -34,6 +36,9 @@ export class Player {
   #finished?: Scene;
   #open = new Set<Session>();
   #request = 0;
+  #isHeld = false;
+  /** Whether the run is paused only because it is held. */
+  #resumes = false;
   #reportOptions?: ReportOptions;
   #work: Promise<void> = Promise.resolve();
 
@@ -66,7 +71,15 @@ export class Player {
     if (autorun) this.play();
   }
 
+  /** A held run pauses, and goes on when it is let go. */
+  hold(isHeld: boolean): void {
+    this.#isHeld = isHeld;
+    if (isHeld ? this.state === "running" : this.state === "paused" && this.#resumes) this.play();
+  }
+
   play(): void {
+    this.#resumes = this.#isHeld;
+    if (this.#isHeld) return this.#enter("paused");
     this.#enter("running");
     const request = this.#request;
     this.#enqueue(async () => {
@@ -80,11 +93,12 @@ export class Player {
   }
 
   pause(): void {
+    this.#resumes = false;
     this.#enter("paused");
   }
 
   step(): void {
-    this.#enter("paused");
+    this.pause();
     this.#enqueue(() => this.#advance({}));
   }
 

@@ -1,6 +1,7 @@
 import { AsyncDirective, directive } from "lit/async-directive.js";
 import { batch, type Wanted } from "../api/batch.js";
 import type { Status } from "../api/engine.js";
+import { conceal } from "../embed/conceal.js";
 import type { Method, Report, Snapshot } from "../generated/unmix.js";
 import type { Scene } from "./player.js";
 
@@ -54,7 +55,8 @@ class Rivals extends AsyncDirective {
 
   #picture(): unknown {
     const rivalOf = (method: Method) => this.#runs.get(JSON.stringify(method))?.rival;
-    return this.#draw(this.#methods.map((method) => rivalOf(method) ?? { method, milliseconds: 0 }));
+    const all = this.#methods.map((method) => rivalOf(method) ?? { method, milliseconds: 0 });
+    return this.#draw(this.#scene.isConcealed ? all.map(conceal) : all);
   }
 
   /** Each is a batch of its own, so that it can be stopped alone. */

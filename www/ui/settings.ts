@@ -27,31 +27,31 @@ export function presetPicker(
         (preset) =>
           html`<option value=${preset.name} .selected=${live(preset === current)}>${preset.title}</option>`,
       );
-  return html`<label class="field"><span>Example</span>
+  return html`<label class="field" data-control="example"><span>Example</span>
       <select aria-label="Example" @change=${onChange}>
         <option value="" disabled hidden .selected=${live(!current)}>Choose an example…</option>
         <optgroup label="See it work">${options(false)}</optgroup>
         <optgroup label="Break it">${options(true)}</optgroup>
       </select>
     </label>
-    ${current ? html`<p class="lesson">${current.lesson}</p>` : nothing}`;
+    ${current ? html`<p class="lesson" data-panel="lesson" data-name="The example’s lesson">${current.lesson}</p>` : nothing}`;
 }
 
-export function settingsPanel(lab: Lab, desk: Desk, openTable: (file: File) => void): TemplateResult {
+export function settingsPanel(lab: Lab, desk: Desk, openTable: (file: File) => void, isUnfolded: boolean): TemplateResult {
   const { seed = 0, backend = "auto" } = desk.experiment;
   return html`
     <h3>The world</h3>
-    ${lab.dataControls(desk)}
-    <div class="row">
+    <div class="world">${lab.dataControls(desk)}</div>
+    <div class="row" data-control="seed">
       ${numberBox("Seed", seed, (seed) => desk.change({ seed }))}
       <button @click=${async () => desk.change({ seed: await freshSeed() })}>New seed</button>
     </div>
-    ${filePicker("Drop a CSV file here, or choose one", openTable)}
+    <div class="embed-group" data-control="table" data-name="Open a table">${filePicker("Drop a CSV file here, or choose one", openTable)}</div>
     <h3>The method</h3>
     ${lab.methodControls(desk)}
-    <details>
+    <details ?open=${isUnfolded}>
       <summary>Advanced</summary>
       ${lab.advancedControls(desk)}
-      ${select("Run on", BACKENDS, backend, (backend) => desk.change({ backend }))}
+      ${select("Run on", BACKENDS, backend, (backend) => desk.change({ backend }), "backend")}
     </details>`;
 }

@@ -8,30 +8,18 @@ const SPEEDS: Choices<Speed> = [
   ["full", "Full speed"],
 ];
 
-/** Run, pause, step and reset. `load` puts the experiment back to its first step. */
-export function transport(
-  player: Player,
-  load: (autorun: boolean) => void,
-  isReady: boolean,
-): TemplateResult {
+export type Transport = Record<"run" | "pause" | "step" | "reset", () => unknown>;
+
+export function transport(player: Player, lab: Transport, isReady: boolean): TemplateResult {
   const isRunning = player.state === "running";
   const { step = 0, total = 1 } = player.scene?.status ?? {};
-  function runOrPause(): void {
-    if (isRunning) player.pause();
-    else if (player.canAdvance) player.play();
-    else load(true);
-  }
-  function stepOnce(): void {
-    if (!player.canAdvance) load(false);
-    player.step();
-  }
   return html`
-    <button class="primary" ?disabled=${!isReady} @click=${runOrPause}>${isRunning ? "Pause" : "Run"}</button>
-    <button ?disabled=${!isReady} @click=${stepOnce}>Step</button>
-    <button ?disabled=${!isReady} @click=${() => load(false)}>Reset</button>
-    <div class="progress">
+    <button class="primary" data-control="run" data-name="Run and pause" ?disabled=${!isReady} @click=${() => (isRunning ? lab.pause() : lab.run())}>${isRunning ? "Pause" : "Run"}</button>
+    <button data-control="step" ?disabled=${!isReady} @click=${() => lab.step()}>Step</button>
+    <button data-control="reset" ?disabled=${!isReady} @click=${() => lab.reset()}>Reset</button>
+    <div class="progress" data-control="run">
       <progress aria-label="Training progress" max=${total} value=${step}></progress>
       <span class="hint">${step.toLocaleString("en")} of ${total.toLocaleString("en")} steps</span>
     </div>
-    <div class="speed">${select("Speed", SPEEDS, player.speed, (speed) => (player.speed = speed))}</div>`;
+    <div class="speed" data-control="speed">${select("Speed", SPEEDS, player.speed, (speed) => (player.speed = speed))}</div>`;
 }

@@ -21,7 +21,7 @@ export function dataControls(desk: Desk): TemplateResult {
     else if (table) desk.change((latest) => readTable(table, latest));
   }
   return html`
-    ${data.kind !== "world" || table ? select("Data", sources, data.kind, choose) : nothing}
+    ${data.kind !== "world" || table ? select("Data", sources, data.kind, choose, "data") : nothing}
     ${data.kind === "world" ? worldControls(desk) : nothing}
     ${data.kind === "csv" ? tableControls(desk) : nothing}`;
 }

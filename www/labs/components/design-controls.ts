@@ -18,7 +18,7 @@ export function graphEditor(
   edit: (change: (graph: Edge[]) => Edge[]) => void,
 ): TemplateResult {
   const onEdit = (edge: Edge, isPresent: boolean) => edit((latest) => withEdge(latest, edge, isPresent));
-  return html`<unmix-graph-editor .nodes=${latents} .edges=${graph} .onEdit=${onEdit}></unmix-graph-editor>`;
+  return html`<unmix-graph-editor data-control="graph" data-name="Graph" .nodes=${latents} .edges=${graph} .onEdit=${onEdit}></unmix-graph-editor>`;
 }
 
 export function edgesAmong(latents: string[], graph: Edge[]): Edge[] {
@@ -49,7 +49,7 @@ export function interventionList(latents: string[], rows: InterventionRow[]): Te
           <summary>${name} ${targets.join(", ") || "no target yet"}</summary><div class="line">${controls}</div>
         </details></li>`;
   }
-  return html`<div class="field"><span>Each environment’s targets</span>
+  return html`<div class="field" data-control="targets"><span>Each environment’s targets</span>
     ${rows.length ? html`<ul class="interventions">${rows.map(line)}</ul>` : html`<p class="hint">Nothing is intervened on.</p>`}
   </div>`;
 }

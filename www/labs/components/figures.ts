@@ -16,12 +16,12 @@ export function figures(scene: Scene<Picture>, desk: Desk): TemplateResult {
   return html`<div class="figures">
     <unmix-untangling class="figures wide" .scene=${scene}></unmix-untangling>
     ${guard([session, report], () => theoryPanel(view))}
-    <unmix-spurious class="card panel wide" hidden .session=${session}></unmix-spurious>
+    ${scene.isConcealed ? nothing : html`<unmix-spurious class="card panel wide" data-panel="spurious" hidden .session=${session}></unmix-spurious>`}
     ${guard([scene], () => html`<div class="halves wide">${recoveryPanel(view)} ${likelihoodPanel(scene)}</div>`)}
-    ${view.recovery?.mechanisms.length || report ? html`<unmix-mechanisms class="card panel wide" .scene=${scene}></unmix-mechanisms>` : nothing}
+    ${view.recovery?.mechanisms.length || report ? html`<unmix-mechanisms class="card panel wide" data-panel="mechanisms" .scene=${scene}></unmix-mechanisms>` : nothing}
     ${
       report
-        ? html`<unmix-intervene class="card panel wide" .scene=${scene} .query=${desk.experiment.queries?.[0]} .onAsk=${desk.ask}></unmix-intervene>`
+        ? html`<unmix-intervene class="card panel wide" data-panel="what-if" .scene=${scene} .query=${desk.experiment.queries?.[0]} .onAsk=${desk.ask}></unmix-intervene>`
         : nothing
     }
   </div>`;

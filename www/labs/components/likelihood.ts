@@ -34,7 +34,7 @@ export function likelihoodPanel({ view, report }: Scene<Picture>): TemplateResul
       ${restarts.length > 1 ? html`<span>─ Other restarts</span>` : nothing}
       ${recovery ? html`<span style="color: var(--ink)">╌ Truth</span>` : nothing}
     </span> On held-out rows; higher is better. ${report ? nothing : `${stage}…`}`;
-  return html`<section class="card panel"><h3>Likelihood</h3>
+  return html`<section class="card panel" data-panel="training"><h3>Likelihood</h3>
     ${figure(recipe, { caption, description: "Held-out log-likelihood by training step, for each restart.", height: recovery ? 320 : 220 })}
     <dl class="scores">
       <dt>The fit, nats per row</dt><dd>${fit === undefined ? "–" : fixed(fit, 3)}</dd>

@@ -41,12 +41,12 @@ function setter(desk: Desk, key: keyof Cauca): (value: unknown) => void {
 export function methodControls(desk: Desk): TemplateResult {
   const { encoder, baseline, effort, restarts } = methodOf(desk.experiment);
   const encoders = Object.entries(ENCODERS).map(([name, [title]]) => [name, title] as const);
-  return html`${select("Encoder", encoders, encoder, setter(desk, "encoder"))}
+  return html`${select("Encoder", encoders, encoder, setter(desk, "encoder"), "encoder")}
     <p class="hint">${ENCODERS[encoder][1]}</p>
-    ${select("The fit uses", BASELINES, baseline, setter(desk, "baseline"))}
+    ${select("The fit uses", BASELINES, baseline, setter(desk, "baseline"), "baseline")}
     <div class="row">
-      ${slider("Effort", EFFORTS, effort, setter(desk, "effort"))}
-      ${slider("Restarts", RESTARTS, restarts, setter(desk, "restarts"))}
+      ${slider("Effort", EFFORTS, effort, setter(desk, "effort"), "effort")}
+      ${slider("Restarts", RESTARTS, restarts, setter(desk, "restarts"), "restarts")}
     </div>`;
 }
 
@@ -54,11 +54,10 @@ export function advancedControls(desk: Desk): TemplateResult {
   const { encoder, mechanisms, published } = methodOf(desk.experiment);
   const sizes = Object.entries(SIZES).map(([key, [label, stops]]) =>
     slider(label, stops, published[key as keyof PublishedSize] as number, (value) =>
-      editMethod(desk, (latest) => ({ published: { ...latest.published, [key]: value } })),
-    ),
+      editMethod(desk, (latest) => ({ published: { ...latest.published, [key]: value } })), key),
   );
   const paper =
     "The paper has 12 layers, 128 units, 3 blocks, batches of 4,096, a rate of 0.0005 and 19,600 steps, which takes hours on a CPU.";
-  return html`${select("Fitted mechanisms", Object.entries(FAMILIES), mechanisms, setter(desk, "mechanisms"))}
+  return html`${select("Fitted mechanisms", Object.entries(FAMILIES), mechanisms, setter(desk, "mechanisms"), "fitted-mechanisms")}
     ${encoder === "published" ? html`${sizes}<p class="field hint">${paper}</p>` : nothing}`;
 }

@@ -14,7 +14,7 @@ const MOST_NUMBERED = 5;
 export function recoveryPanel(view: Picture): TemplateResult | typeof nothing {
   const { recovery } = view;
   if (!recovery) return nothing;
-  return html`<section class="card panel"><h3>Recovered against true</h3>
+  return html`<section class="card panel" data-panel="recovery"><h3>Recovered against true</h3>
     ${grid(view, recovery)}
     <dl class="scores">
       <dt>Mean correlation (MCC), Pearson</dt><dd>${fixed(recovery.mcc, 3)}</dd>

@@ -22,7 +22,7 @@ const STATUSES: Record<AssumptionStatus, [word: string, outcome: string]> = {
 export function theoryPanel(view: Picture): TemplateResult | typeof nothing {
   const { theory, recovery } = view;
   if (!theory) return nothing;
-  return html`<section class="card panel wide theory">
+  return html`<section class="card panel wide theory" data-panel="theory">
     <h3>What can be recovered? <span class="badge">${VERDICTS[theory.verdict]}</span></h3>
     <p>${theory.summary}</p>
     <div class="patterns">

@@ -56,13 +56,13 @@ export class Untangling extends Part {
     return html`
       ${
         truth
-          ? html`<section class="card panel"><h3>True latents</h3>
+          ? html`<section class="card panel" data-panel="truth"><h3>True latents</h3>
             ${still(() => plot(truth, "Hidden from the fit. A row keeps its colour in all three plots."))}
             ${select("Colour by", COLORINGS, this.coloring, (coloring) => (this.coloring = coloring))}
           </section>`
           : nothing
       }
-      <section class="card panel"><h3>Observed</h3>
+      <section class="card panel" data-panel="observed"><h3>Observed</h3>
         ${still(() =>
           plot(
             pick(columnsOf(view.variables, view.observed), this.variables),
@@ -71,7 +71,7 @@ export class Untangling extends Part {
         )}
         ${pairPickers("Variable", view.variables, this.variables, (pair) => (this.variables = pair))}
       </section>
-      <section class="card panel"><h3>Recovered latents</h3>
+      <section class="card panel" data-panel="found"><h3>Recovered latents</h3>
         ${plot(pick(recoveredColumns(view), this.latents), hope)}
         ${pairPickers("Latent", recovery?.latents ?? view.latents, this.latents, (pair) => (this.latents = pair))}
       </section>`;

@@ -54,23 +54,23 @@ export function worldControls(desk: Desk): TemplateResult {
     );
   const set = (key: keyof World) => (value: unknown) => edit(() => ({ [key]: value }));
   return html`
-    ${slider("Latents", LATENT_COUNTS, world.latents, (count) => edit((latest) => resized(latest, count)))}
+    ${slider("Latents", LATENT_COUNTS, world.latents, (count) => edit((latest) => resized(latest, count)), "latents")}
     ${graphEditor(latents, world.graph, (change) => edit(({ graph }) => ({ graph: change(graph) })))}
     ${interventionList(
       latents,
       world.environments.map((environment, index) => rowOf(environment, index, edit)),
     )}
-    <button @click=${() => edit(withAnotherEnvironment)}>Add an intervention</button>
-    ${select("The fit is told", TOLD, world.told, set("told"))}
-    ${select("True mechanisms", MECHANISMS, world.mechanisms, set("mechanisms"))}
+    <button data-control="targets" @click=${() => edit(withAnotherEnvironment)}>Add an intervention</button>
+    ${select("The fit is told", TOLD, world.told, set("told"), "told")}
+    ${select("True mechanisms", MECHANISMS, world.mechanisms, set("mechanisms"), "mechanisms")}
     <div class="row">
-      ${select("Mixing", MIXINGS, world.mixing, set("mixing"))}
-      ${world.mixing === "linear" ? nothing : slider("Depth", DEPTHS, world.depth, set("depth"))}
+      ${select("Mixing", MIXINGS, world.mixing, set("mixing"), "mixing")}
+      ${world.mixing === "linear" ? nothing : slider("Depth", DEPTHS, world.depth, set("depth"), "depth")}
     </div>
     <details>
       <summary>More about the world</summary>
-      ${slider("Rows per environment", ROWS, world.rows, set("rows"))}
-      ${slider("Strength of edges", STRENGTHS, world.strength, set("strength"))}
+      ${slider("Rows per environment", ROWS, world.rows, set("rows"), "rows")}
+      ${slider("Strength of edges", STRENGTHS, world.strength, set("strength"), "strength")}
       <p class="field hint">A perfect intervention cuts its targets loose from their parents, and an imperfect one does not.
         Both shift the targets. “Varied” also redraws spreads and weights, and “tail” changes only the upper tail.</p>
     </details>`;

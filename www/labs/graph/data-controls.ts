@@ -31,7 +31,7 @@ export function dataControls(desk: Desk): TemplateResult {
       desk.change(({ method }) => ({ data: dataFor(source, desk), method: toldOnlyOf(method, []) }));
     else if (table) desk.change((latest) => readTable(table, latest).changes);
   }
-  return html`${select("Data", sources, source, choose)} ${settings(desk)}`;
+  return html`${select("Data", sources, source, choose, "data")} ${settings(desk)}`;
 }
 
 function dataFor(source: string, { experiment: { data }, scene }: Desk): Data {

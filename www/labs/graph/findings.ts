@@ -33,7 +33,7 @@ export class GraphFindings extends Part {
     const detail = findsGraph(method) ? this.#mechanism() : this.#sources();
     // Strengths and their curves need a row to themselves.
     const isWide = !scene.view.trueGraph || scene.view.strengths.length > 0;
-    const work = html`<section class="card panel ${isWide ? "across" : ""}">
+    const work = html`<section class="card panel ${isWide ? "across" : ""}" data-panel="training">
       <h3>${titleOf(method)} at work</h3>
       <p class="hint">${scene.view.stage}</p>
       ${guard([scene], () => workFigures(scene.view))}
@@ -49,7 +49,7 @@ export class GraphFindings extends Part {
     const [claim, meaning] = CLAIMS[view.claim];
     const title = `Found by ${titleOf(experiment.method)}`;
     const onEdge = report && ((edge: Edge) => (this.picked = edge));
-    return html`<section class="card panel found">
+    return html`<section class="card panel found" data-panel="found">
       <h3>${title} <span class="claim">${report ? claim : "So far"}</span></h3>
       ${foundGraph(layoutOf(this.scene), view, { title, caption: report && meaning, selectedEdge: this.#edge, onEdge })}
     </section>`;
@@ -62,7 +62,7 @@ export class GraphFindings extends Part {
       ? "Not every direction can be known, so the marks ask only for those that can."
       : "No method sees this.";
     const options = { title: "The true graph", hidden: trueGraph.hidden, caption };
-    return html`<section class="card panel truth">
+    return html`<section class="card panel truth" data-panel="truth">
       <h3>The true graph</h3>
       ${graphFigure(layoutOf(this.scene), trueGraph.edges, options)}
     </section>`;
@@ -75,7 +75,7 @@ export class GraphFindings extends Part {
     const waiting = report
       ? "There is no edge to look at."
       : "When the method is done, pick an edge to see it here.";
-    return html`<section class="card panel mechanism">
+    return html`<section class="card panel mechanism" data-panel="mechanisms">
       <h3>One edge’s mechanism ${edge ? html`<span class="claim">Pick any found edge</span>` : nothing}</h3>
       ${edge ? edgeDetails(view, edge, useFlow) : html`<p class="hint">${waiting}</p>`}
     </section>`;
@@ -83,7 +83,7 @@ export class GraphFindings extends Part {
 
   #mixing(): TemplateResult {
     const { report } = this.scene;
-    return html`<section class="card panel">
+    return html`<section class="card panel" data-panel="found">
       <h3>Found by FastICA <span class="claim">Sources, not a graph</span></h3>
       ${report ? mixingFigure(report) : html`<p class="hint">The mixing comes when the rotation ends.</p>`}
     </section>`;
@@ -91,6 +91,6 @@ export class GraphFindings extends Part {
 
   #sources(): TemplateResult {
     const { report } = this.scene;
-    return html`<section class="card panel"><h3>The two strongest sources</h3>${report ? sourcesFigure(report) : nothing}</section>`;
+    return html`<section class="card panel" data-panel="sources"><h3>The two strongest sources</h3>${report ? sourcesFigure(report) : nothing}</section>`;
   }
 }

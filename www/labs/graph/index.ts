@@ -38,7 +38,7 @@ function figures(scene: Scene<Picture>, desk: Desk): TemplateResult {
     ${race(scene, desk)}
     ${
       canAnswer
-        ? html`<unmix-graph-what-if class="card panel" .scene=${scene} .query=${desk.experiment.queries?.[0]} .onAsk=${desk.ask}></unmix-graph-what-if>`
+        ? html`<unmix-graph-what-if class="card panel" data-panel="what-if" .scene=${scene} .query=${desk.experiment.queries?.[0]} .onAsk=${desk.ask}></unmix-graph-what-if>`
         : nothing
     }`;
 }

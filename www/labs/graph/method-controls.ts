@@ -43,9 +43,9 @@ export function methodControls(desk: Desk): TemplateResult {
       method: withKnowledge(method, { ...knowledgeOf(method), ...change(knowledgeOf(method)) }),
     }));
   const variables = (desk.scene?.view as Picture | undefined)?.variables;
-  return html`${select("Method", choices, method.name as Name, (name) => promote(desk, name))}
+  return html`${select("Method", choices, method.name as Name, (name) => promote(desk, name), "method")}
     <p class="hint">${METHODS[method.name as Name][1]}</p>
-    ${findsGraph(method) ? html`<unmix-knowledge .variables=${variables ?? []} .knowledge=${knowledgeOf(method)} .onEdit=${edit}></unmix-knowledge>` : nothing}`;
+    ${findsGraph(method) ? html`<unmix-knowledge data-control="knowledge" .variables=${variables ?? []} .knowledge=${knowledgeOf(method)} .onEdit=${edit}></unmix-knowledge>` : nothing}`;
 }
 
 /** Makes a method the main one. If it was in the race, the main one takes its place there. */
@@ -63,14 +63,13 @@ export function advancedControls(desk: Desk): TemplateResult {
     const option = OPTIONS[key];
     if (!option) return nothing;
     const [label, round] = option;
-    if (!AUTOMATIC.includes(desk.experiment.method.name)) return slider(label, round, value, set);
+    if (!AUTOMATIC.includes(desk.experiment.method.name)) return slider(label, round, value, set, key);
     const stops = [...new Set<number>([...round, ...(value === null ? [] : [value])])].sort((a, b) => a - b);
     return select(
       label,
       [[null, "Automatic"], ...stops.map((stop) => [stop, number(stop)] as const)],
       value,
-      set,
-    );
+      set, key);
   });
   return html`${controls}`;
 }

@@ -50,7 +50,7 @@ export function race(scene: Scene<Picture>, desk: Desk): TemplateResult {
           (runner) => guard([runner, layout], () => card(runner, layout)),
         )}
       </div>`;
-  return html`<section class="card panel race">
+  return html`<section class="card panel race" data-panel="race">
     <h3>Race other methods on the same data</h3>
     ${toggles(
       "Rivals",

@@ -57,11 +57,11 @@ export function worldControls(desk: Desk): TemplateResult {
   const set = (key: keyof World) => (value: unknown) => edit(() => ({ [key]: value }));
   const experiments = COUNTS.filter((count) => count <= Math.min(countOf(world.nodes), 20));
   return html`${isDrawn(world) ? drawnControls(world, edit) : randomControls(world, edit)}
-    ${select("Mechanisms", MECHANISMS, world.mechanisms, set("mechanisms"))}
+    ${select("Mechanisms", MECHANISMS, world.mechanisms, set("mechanisms"), "mechanisms")}
     <div class="row">
-      ${select("Noise", NOISES, world.noise, set("noise"))} ${slider("Rows", ROWS, world.rows, set("rows"))}
+      ${select("Noise", NOISES, world.noise, set("noise"), "noise-shape")} ${slider("Rows", ROWS, world.rows, set("rows"), "rows")}
     </div>
-    ${slider("Experiments that set a variable", experiments, countOf(world.interventions), set("interventions"))}`;
+    ${slider("Experiments that set a variable", experiments, countOf(world.interventions), set("interventions"), "experiments")}`;
 }
 
 function randomControls(world: World, edit: Edit): TemplateResult {
@@ -77,10 +77,10 @@ function randomControls(world: World, edit: Edit): TemplateResult {
       interventions: Math.min(countOf(latest.interventions), count),
     }));
   return html`<div class="row">
-      ${slider("Nodes", NODES, nodes, resize)}
-      ${slider("Edges", upTo(mostEdges(nodes)), edges, (edges) => edit(() => ({ edges })))}
+      ${slider("Nodes", NODES, nodes, resize, "nodes")}
+      ${slider("Edges", upTo(mostEdges(nodes)), edges, (edges) => edit(() => ({ edges })), "edges")}
     </div>
-    ${slider("Hidden nodes", upTo(Math.min(nodes - 2, 10)), hidden, (hidden) => edit(() => ({ hidden })))}`;
+    ${slider("Hidden nodes", upTo(Math.min(nodes - 2, 10)), hidden, (hidden) => edit(() => ({ hidden })), "hidden")}`;
 }
 
 function drawnControls(world: World, edit: Edit): TemplateResult {
@@ -105,10 +105,9 @@ function drawnControls(world: World, edit: Edit): TemplateResult {
     "Nodes",
     NODES.filter((count) => count <= MOST_DRAWN),
     nodes.length,
-    resize,
-  )}
-    <unmix-graph-editor .nodes=${nodes} .edges=${world.edges} .hiddenNodes=${hidden} .onEdit=${onEdit}></unmix-graph-editor>
-    <div class="field"><span>Hidden from the methods</span>
+    resize, "nodes")}
+    <unmix-graph-editor data-control="graph" data-name="Graph" .nodes=${nodes} .edges=${world.edges} .hiddenNodes=${hidden} .onEdit=${onEdit}></unmix-graph-editor>
+    <div class="field" data-control="hidden"><span>Hidden from the methods</span>
       ${toggles(
         "Hidden nodes",
         nodes.map((name) => [name, shorten(name, 14)] as const),

@@ -29,7 +29,7 @@ export function comparison(
        MCC is the mean correlation of the true latents with the unmixed variables, so 1 is perfect.
        ${isNoisy ? "The verdict’s MCC differs, because its latents also have the sensor noise filtered out." : ""}`
     : "Each method numbers its latents in its own order, causes first.";
-  return html`<section class="card panel">
+  return html`<section class="card panel" data-panel="found">
     <h3>${truth ? "Recovered against true" : "What the two methods find"}</h3>
     <div class="answers">
       ${truth ? guard([session], () => truthColumn(view, truth)) : nothing}

@@ -56,7 +56,7 @@ export function dataControls(desk: Desk): TemplateResult {
     });
   }
   return html`
-    ${data.kind !== "multi-node" || table ? select("Data", sources, data.kind, choose) : nothing}
+    ${data.kind !== "multi-node" || table ? select("Data", sources, data.kind, choose, "data") : nothing}
     ${data.kind === "multi-node" ? worldControls(desk, data as World) : nothing}
     ${columnPickers(desk, "Variables", (table, reading) => ({ data: dataOf(table, reading, MOST_VARIABLES) }))}`;
 }
@@ -73,17 +73,17 @@ function worldControls(desk: Desk, world: World): TemplateResult {
   const observed = [world.latents, ...OBSERVED.filter((count) => count > world.latents)];
   return html`
     <div class="row">
-      ${slider("Latents", LATENTS, world.latents, (count) => edit((latest) => resized(latest, count)))}
-      ${slider("Observed", observed, world.observed, set("observed"))}
+      ${slider("Latents", LATENTS, world.latents, (count) => edit((latest) => resized(latest, count)), "latents")}
+      ${slider("Observed", observed, world.observed, set("observed"), "observed")}
     </div>
-    <unmix-latent-design class="panel" .world=${world} .seed=${desk.experiment.seed} .onEdit=${edit}></unmix-latent-design>
+    <unmix-latent-design class="panel" data-control="graph" data-name="Graph and targets" .world=${world} .seed=${desk.experiment.seed} .onEdit=${edit}></unmix-latent-design>
     <div class="row">
-      ${select("Interventions", HARDNESS, world.interventions, setHardness)}
-      ${select("Mechanisms", MECHANISMS, world.mechanisms, set("mechanisms"))}
+      ${select("Interventions", HARDNESS, world.interventions, setHardness, "interventions")}
+      ${select("Mechanisms", MECHANISMS, world.mechanisms, set("mechanisms"), "mechanisms")}
     </div>
     <p class="hint">A hard intervention cuts its targets loose from their parents, and a soft one changes their effect. Both change the targets’ noise.</p>
-    ${slider("Rows per environment", ROWS, world.rows, set("rows"))}
-    ${world.scoreSnr === undefined ? slider("Sensor noise", NOISES, world.sensorNoise, set("sensorNoise")) : nothing}`;
+    ${slider("Rows per environment", ROWS, world.rows, set("rows"), "rows")}
+    ${world.scoreSnr === undefined ? slider("Sensor noise", NOISES, world.sensorNoise, set("sensorNoise"), "sensor-noise") : nothing}`;
 }
 
 /** New latents come with an environment each, and those that go take their edges and targets along. */

@@ -40,7 +40,7 @@ function spectrumPanel({ spectrum, stages }: Picture): TemplateResult {
     };
   };
   const leading = Array.from(spectrum.slice(0, count + 2), (value) => fixed(value, 4));
-  return html`<section class="card panel"><h3>How many latents?</h3>
+  return html`<section class="card panel" data-panel="count"><h3>How many latents?</h3>
     ${figure(recipe, {
       caption: `Each latent lifts one eigenvalue of the variables’ correlations above the noise. ${count ? `The ${count} filled ones are kept.` : ""}`,
       description: `The largest of ${spectrum.length} eigenvalues: ${leading.join(", ")}.`,
@@ -56,7 +56,7 @@ function lossPanel(losses: Numbers): TemplateResult {
       { label: "loss per row", domain: lossRange([losses]) },
       [lineY(losses, { x: (_, at) => at + 1, stroke: "var(--forward)", strokeWidth: 2 })],
     );
-  return html`<section class="card panel"><h3>Learning the scores</h3>
+  return html`<section class="card panel" data-panel="training"><h3>Learning the scores</h3>
     ${figure(recipe, {
       caption:
         "A classifier learns to tell the environments apart. The slopes of its log odds are the score differences.",

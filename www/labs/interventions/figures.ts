@@ -16,8 +16,8 @@ export function figures(scene: Scene<Picture>): TemplateResult {
     rivals<Picture>(scene, [otherMethod(scene.experiment)], ([rival]) => panels(scene, rival), "view");
   return html`<div class="panel unknown-targets">
     ${guard([scene], race)}
-    <unmix-published-table class="card panel"></unmix-published-table>
-    <unmix-sensitivity class="card panel"></unmix-sensitivity>
+    <unmix-published-table class="card panel" data-panel="published"></unmix-published-table>
+    <unmix-sensitivity class="card panel" data-panel="sensitivity"></unmix-sensitivity>
   </div>`;
 }
 
@@ -29,7 +29,7 @@ function panels(scene: Scene<Picture>, rival?: Rival<Picture>): TemplateResult {
   ];
   const paper = contenders.find(({ name }) => name === "umni-paper");
   return html`${comparison(scene, contenders)}
-    <unmix-score-weights class="card panel" .scene=${scene} .searched=${paper?.view?.stages}></unmix-score-weights>
-    <unmix-stage-walk class="card panel" .session=${scene.session} .contenders=${contenders}></unmix-stage-walk>
+    <unmix-score-weights class="card panel" data-panel="weights" .scene=${scene} .searched=${paper?.view?.stages}></unmix-score-weights>
+    <unmix-stage-walk class="card panel" data-panel="stages" .session=${scene.session} .contenders=${contenders}></unmix-stage-walk>
     ${guard([scene], () => dimensionPanels(scene.view))}`;
 }

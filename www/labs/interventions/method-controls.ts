@@ -45,11 +45,11 @@ export function methodControls(desk: Desk): TemplateResult {
   const choose = (name: string) =>
     desk.change((latest) => (latest.method.name === name ? {} : { method: otherMethod(latest) }));
   const count = (latentCount: number) => editMethod(desk, { latentCount: latentCount || undefined });
-  return html`${select("Method", Object.entries(TITLES), method.name, choose)}
+  return html`${select("Method", Object.entries(TITLES), method.name, choose, "method")}
     <p class="hint">${SUMMARIES[method.name]}</p>
     <div class="row">
-      ${select("It assumes", HARDNESS, method.interventions, (interventions) => editMethod(desk, { interventions }))}
-      ${select("Number of latents", COUNTS, method.latentCount ?? ESTIMATED, count)}
+      ${select("It assumes", HARDNESS, method.interventions, (interventions) => editMethod(desk, { interventions }), "assumes")}
+      ${select("Number of latents", COUNTS, method.latentCount ?? ESTIMATED, count, "count")}
     </div>
     ${method.name === "umni-paper" ? scoreControls(desk, method) : nothing}`;
 }
@@ -59,17 +59,17 @@ function scoreControls(desk: Desk, { scores }: Paper): TemplateResult {
   const sources = SCORES.filter(([source]) => source !== "given" || data.kind === "multi-node");
   const decibels = data.kind === "multi-node" && scores === "given" ? data.scoreSnr : undefined;
   const blur = (scoreSnr: number) => editWorld(desk, () => ({ scoreSnr }));
-  return html`${select("Scores", sources, scores, (scores) => desk.change((latest) => withScores(latest, scores)))}
-    ${decibels === undefined ? nothing : slider("Their signal-to-noise ratio, in dB", DECIBELS, decibels, blur)}`;
+  return html`${select("Scores", sources, scores, (scores) => desk.change((latest) => withScores(latest, scores)), "scores")}
+    ${decibels === undefined ? nothing : slider("Their signal-to-noise ratio, in dB", DECIBELS, decibels, blur, "score-noise")}`;
 }
 
 export function advancedControls(desk: Desk): TemplateResult {
   const method = methodOf(desk.experiment);
   const world = desk.experiment.data.kind === "multi-node" ? (desk.experiment.data as World) : undefined;
   const factor = (label: string, stops: number[], key: "varianceFactor" | "parentFactor") =>
-    world && slider(label, stops, world[key], (value) => editWorld(desk, () => ({ [key]: value })));
+    world && slider(label, stops, world[key], (value) => editWorld(desk, () => ({ [key]: value })), key);
   return html`
-    ${method.name === "umni-paper" ? slider("Rank threshold", THRESHOLDS, method.threshold, (threshold) => editMethod(desk, { threshold })) : nothing}
+    ${method.name === "umni-paper" ? slider("Rank threshold", THRESHOLDS, method.threshold, (threshold) => editMethod(desk, { threshold }), "threshold") : nothing}
     ${factor("Factor on a target’s noise variance", VARIANCE_FACTORS, "varianceFactor")}
     ${world?.interventions === "soft" ? factor("Factor on its parents’ effect", PARENT_FACTORS, "parentFactor") : nothing}`;
 }

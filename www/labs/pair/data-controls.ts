@@ -43,7 +43,7 @@ export function dataControls(desk: Desk): TemplateResult {
     ...(tableName === undefined ? [] : [["csv", tableName] as const]),
   ];
   const source = (data.kind === "pair" ? data.family : data.kind) as Source;
-  return html`${select("Data", sources, source, (source) => desk.change({ data: dataFor(source, desk) }))} ${settings(desk)}`;
+  return html`${select("Data", sources, source, (source) => desk.change({ data: dataFor(source, desk) }), "data")} ${settings(desk)}`;
 }
 
 function dataFor(source: Source, { experiment: { data }, table }: Desk): Data {
@@ -58,7 +58,7 @@ function settings(desk: Desk): TemplateResult | typeof nothing {
   const { data } = desk.experiment;
   if (data.kind === "drawn") {
     const draw = (points: [number, number][]) => desk.change({ data: { kind: "drawn", points } });
-    return html`<unmix-sketch .points=${data.points} .onDraw=${draw}></unmix-sketch>`;
+    return html`<unmix-sketch data-control="sketch" data-name="Drawing pad" .points=${data.points} .onDraw=${draw}></unmix-sketch>`;
   }
   if (data.kind === "equations") return equationControls(desk, ROWS);
   if (data.kind === "csv")
@@ -68,8 +68,8 @@ function settings(desk: Desk): TemplateResult | typeof nothing {
   return html`
     <p class="hint">${isMoons ? "Two blurred half circles. Neither variable causes the other." : FAMILIES[data.family as PairFamily][1]}</p>
     <div class="row">
-      ${slider("Rows", ROWS, data.rows as number, (rows) => desk.change({ data: { ...data, rows } }))}
-      ${slider("Noise", isMoons ? MOONS_NOISE : PAIR_NOISE, data.noise as number, (noise) => desk.change({ data: { ...data, noise } }))}
+      ${slider("Rows", ROWS, data.rows as number, (rows) => desk.change({ data: { ...data, rows } }), "rows")}
+      ${slider("Noise", isMoons ? MOONS_NOISE : PAIR_NOISE, data.noise as number, (noise) => desk.change({ data: { ...data, noise } }), "noise")}
     </div>`;
 }
 

@@ -19,7 +19,7 @@ export function figures(scene: Scene<PairView>, desk: Desk): TemplateResult {
     ${guard([scene], () => (hasDensities ? stacksLayout(scene) : equationsLayout(scene)))}
     ${
       scene.report
-        ? html`<unmix-what-if class="card panel wide" .scene=${scene} .query=${desk.experiment.queries?.[0]} .onAsk=${desk.ask}></unmix-what-if>`
+        ? html`<unmix-what-if class="card panel wide" data-panel="what-if" .scene=${scene} .query=${desk.experiment.queries?.[0]} .onAsk=${desk.ask}></unmix-what-if>`
         : nothing
     }
   </div>`;
@@ -27,16 +27,16 @@ export function figures(scene: Scene<PairView>, desk: Desk): TemplateResult {
 
 function equationsLayout({ view, report }: Scene<PairView>): TemplateResult {
   return html`
-    <section class="card panel"><h3>Observed</h3>${observed(view)} ${losses(view, 170)}</section>
+    <section class="card panel" data-panel="observed"><h3>Observed</h3>${observed(view)} ${losses(view, 170)}</section>
     ${view.models.map((model) => modelPanel(view, model, report, equationFigures(view, model)))}`;
 }
 
 function stacksLayout({ view, report }: Scene<PairView>): TemplateResult {
   return html`
     ${view.models.map((model) => modelPanel(view, model, report, densityFigures(view, model)))}
-    <section class="card panel"><h3>Observed</h3>${observed(view)}</section>
-    <section class="card panel double"><h3>Training and validation loss</h3>${losses(view)}</section>
-    <unmix-warp class="card panel wide" .view=${view}></unmix-warp>`;
+    <section class="card panel" data-panel="observed"><h3>Observed</h3>${observed(view)}</section>
+    <section class="card panel double" data-panel="training"><h3>Training and validation loss</h3>${losses(view)}</section>
+    <unmix-warp class="card panel wide" data-panel="warp" .view=${view}></unmix-warp>`;
 }
 
 function observed(view: PairView): TemplateResult {
@@ -64,7 +64,7 @@ function modelPanel(
   const { label, color } = identity(view, model);
   const score = report?.evidence?.models[view.models.indexOf(model)];
   const isBest = Boolean(report?.direction?.decided) && score?.cause === report?.direction?.cause;
-  return html`<section class="card panel" style="--tint: ${color}" ?data-best=${isBest}>
+  return html`<section class="card panel" data-panel="models" data-name="The fitted models" style="--tint: ${color}" ?data-best=${isBest}>
     <h3>${label} ${isBest ? html`<span class="badge">favoured</span>` : nothing}</h3>
     ${body} ${scores(model, score)}
   </section>`;

@@ -29,17 +29,16 @@ export const methods = Object.keys(METHODS) as PairMethod["name"][];
 export function methodControls(desk: Desk): TemplateResult {
   const method = desk.experiment.method as PairMethod;
   const choices = methods.map((name) => [name, METHODS[name][0]] as const);
-  return html`${select("Method", choices, method.name, (name) => desk.change({ method: { name } }))}
+  return html`${select("Method", choices, method.name, (name) => desk.change({ method: { name } }), "method")}
     <p class="hint">${METHODS[method.name][1]}</p>
-    ${method.name === "cause-effect" ? "" : select("Base density", BASES, method.base, (base) => desk.change({ method: { ...method, base } }))}`;
+    ${method.name === "cause-effect" ? "" : select("Base density", BASES, method.base, (base) => desk.change({ method: { ...method, base } }), "base")}`;
 }
 
 export function advancedControls(desk: Desk): TemplateResult {
   const method = desk.experiment.method as PairMethod;
   function option<M extends Method>(of: M, key: keyof M, label: string, stops: number[]): TemplateResult {
     return slider(label, stops, of[key] as number, (value) =>
-      desk.change({ method: { ...of, [key]: value } }),
-    );
+      desk.change({ method: { ...of, [key]: value } }), String(key));
   }
   if (method.name === "cause-effect")
     return option(method, "steps", "Newton steps", [1, 2, 3, 5, 10, 15, 30, 50]);

@@ -43,8 +43,8 @@ export function dataControls(desk: Desk): TemplateResult {
     [true, tableName ?? ""],
   ];
   return html`
-    ${select("Problem", PROBLEMS, task, (task) => open(task, isTable))}
-    ${tableName === undefined ? nothing : select("Data", origins, isTable, (onTable) => open(task, onTable))}
+    ${select("Problem", PROBLEMS, task, (task) => open(task, isTable), "problem")}
+    ${tableName === undefined ? nothing : select("Data", origins, isTable, (onTable) => open(task, onTable), "data")}
     ${isTable && table && table.hash === data.hash ? columnPicker(desk, table, task) : worldControls(desk)}`;
 }
 

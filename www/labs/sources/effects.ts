@@ -23,10 +23,10 @@ export function effectPanels(scene: Scene<Picture>): TemplateResult {
     ? `The effect of ${shorten(effects.cause)} on ${shorten(effects.effect)}`
     : "The effect";
   return html`
-    <section class="card panel"><h3>Observed</h3>
+    <section class="card panel" data-panel="observed"><h3>Observed</h3>
       ${compass(view, view.points, needles, "The observed cloud and the directions of its sources.", caption)}
     </section>
-    <section class="card panel double"><h3>${title}</h3>
+    <section class="card panel double" data-panel="found"><h3>${title}</h3>
       ${rivals(scene, LINGAM, ([lingam]) => effects && estimates(view, effects, lingam))}
     </section>`;
 }

@@ -31,7 +31,7 @@ export function densityPanel(view: Picture): TemplateResult {
     const description = `The learned density of ${name}, which peaks at ${number(grid[heights.indexOf(Math.max(...heights))] ?? 0)}.`;
     return { match, plot: figure(recipe, { caption, description, height: learned.length > 4 ? 100 : 170 }) };
   });
-  return html`<section class="card panel double"><h3>Learned sources</h3>
+  return html`<section class="card panel double" data-panel="sources"><h3>Learned sources</h3>
     <div class="source-densities">${plots.toSorted((a, b) => a.match - b.match).map(({ plot }) => plot)}</div>
     <p class="hint">Lines are learned densities, in standard units.${densities.length ? " Shaded are the true ones." : ""}</p>
   </section>`;
@@ -48,7 +48,7 @@ export function mixingPanel({ findings, trueSources }: Picture, width: string): 
       ${trueSources ? html`<td>${degrees(matches.find(({ found }) => found === source)?.degrees)}</td>` : nothing}
     </tr>`,
   );
-  return html`<section class="card panel ${width}"><h3>Mixing matrix</h3>
+  return html`<section class="card panel ${width}" data-panel="mixing"><h3>Mixing matrix</h3>
     <div class="source-table" tabindex="0" role="group" aria-label="Mixing matrix"><table>
       <tr><th scope="col">Source</th>${findings.variables.map((name) => html`<th scope="col">${shorten(name, 12)}</th>`)}
         <th scope="col">Standard error</th>${trueSources ? html`<th scope="col">Off the truth</th>` : nothing}</tr>

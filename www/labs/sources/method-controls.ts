@@ -35,14 +35,14 @@ export function methodControls(desk: Desk): TemplateResult {
     desk.change({ method: withCount({ ...method, ...SCHEDULES[start], start } as SourcesMethod, needed) });
   }
   return html`
-    ${select("Method", METHODS, isPublished, (isPublished) => desk.change({ method: methodFor(task, isPublished, count) }))}
+    ${select("Method", METHODS, isPublished, (isPublished) => desk.change({ method: methodFor(task, isPublished, count) }), "method")}
     <p class="hint">${
       isPublished
         ? "Networks turn Gaussian noise into sources, and Adam lowers the MMD between their mixture and the data."
         : "Lowers the same MMD as the published method, through characteristic functions and without sampling."
     }</p>
-    ${task === "measurement-error" ? nothing : select(label, choices, count, (count) => desk.change({ method: withCount(method, count) }))}
-    ${method.name === "lfoica-mlp" ? select("Start from", STARTS, method.start as MlpStart, restart) : nothing}`;
+    ${task === "measurement-error" ? nothing : select(label, choices, count, (count) => desk.change({ method: withCount(method, count) }), "count")}
+    ${method.name === "lfoica-mlp" ? select("Start from", STARTS, method.start as MlpStart, restart, "start") : nothing}`;
 }
 
 export function advancedControls(desk: Desk): TemplateResult {
@@ -54,8 +54,7 @@ export function advancedControls(desk: Desk): TemplateResult {
     stops: number[],
   ): TemplateResult {
     return slider(label, stops, of[key] as number, (value) =>
-      desk.change({ method: { ...of, [key]: value } }),
-    );
+      desk.change({ method: { ...of, [key]: value } }), String(key));
   }
   if (method.name !== "lfoica-mlp") return option(method, "restarts", "Starts", [1, 2, 4, 8, 12, 16, 32]);
   return html`

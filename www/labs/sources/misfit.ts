@@ -33,7 +33,7 @@ export function curvePanel(
     ? `Now ${fixed(findings.sources.misfit, 2)}, where 1 is sampling noise alone.`
     : "";
   const jumps = experiment.method.name === "lfoica-mlp" ? "" : "A jump is a fresh start.";
-  return html`<section class="card panel ${width}"><h3>Distance to the data</h3>
+  return html`<section class="card panel ${width}" data-panel="training"><h3>Distance to the data</h3>
     ${figure(recipe, { caption: `${stage} ${now} ${jumps}`, description: `The MMD by iteration. ${now}`, height: 180 })}
   </section>`;
 }
@@ -47,7 +47,7 @@ export function comparedPanel({ findings, task }: Picture): TemplateResult | typ
     </tr>`,
   );
   const counted = task === "subsampled" ? "Factor" : "Sources";
-  return html`<section class="card panel"><h3>${task === "subsampled" ? "Which factor?" : "How many sources?"}</h3>
+  return html`<section class="card panel" data-panel="count"><h3>${task === "subsampled" ? "Which factor?" : "How many sources?"}</h3>
     <div class="source-table"><table>
       <tr><th scope="col">${counted}</th><th scope="col">MMD² ÷ noise</th><th scope="col">Trails by</th></tr>${rows}
     </table></div>

@@ -20,15 +20,15 @@ export function mixturePanels(scene: Scene<Picture>, desk: Desk): TemplateResult
     view.points.length > 2 ? ` These are the first two of ${view.points.length} columns.` : "";
   const truth = view.trueSources ? "Numbered bands are the true directions, and dashed" : "Dashed";
   return html`
-    <section class="card panel"><h3>Observed</h3>
+    <section class="card panel" data-panel="observed"><h3>Observed</h3>
       ${compass(view, view.points, [...trueNeedles(view), ...foundNeedles(view, !view.trueSources)], "The observed cloud and the directions of its sources.", html`${truth} lines are the estimates.${projected} ${onTurn ? html`<b>Drag a number to turn its source.</b>` : nothing}`, onTurn)}
     </section>
     ${generatedPanel(view)}
-    <section class="card panel"><h3>FastICA</h3>${rivals(scene, FAST_ICA, ([rival]) => squareModel(view, rival))}</section>`;
+    <section class="card panel" data-panel="race"><h3>FastICA</h3>${rivals(scene, FAST_ICA, ([rival]) => squareModel(view, rival))}</section>`;
 }
 
 function generatedPanel(view: Picture): TemplateResult {
-  return html`<section class="card panel"><h3>Generated</h3>
+  return html`<section class="card panel" data-panel="found"><h3>Generated</h3>
     ${compass(view, view.generated, foundNeedles(view, true), "A cloud drawn from the model, with its directions.", "The learned sources, mixed along the estimated directions.")}
   </section>`;
 }

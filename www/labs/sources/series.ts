@@ -20,8 +20,8 @@ export function seriesPanels(scene: Scene<Picture>): TemplateResult {
   const table = (title: string, edges?: FoundEdge[], error?: number) =>
     matrixTable(title, findings.variables, edges ?? [], error);
   return html`
-    <section class="card panel wide"><h3>The series</h3>${timelines(view)}</section>
-    <section class="card panel wide"><h3>The transition from one step to the next</h3>
+    <section class="card panel wide" data-panel="observed"><h3>The series</h3>${timelines(view)}</section>
+    <section class="card panel wide" data-panel="found"><h3>The transition from one step to the next</h3>
       <div class="source-matrices" style="--columns: ${findings.variables.length}">
         ${trueSources ? table("The truth", trueSources.edges) : nothing}
         ${table("Plain VAR", series?.var, baselineRmse?.[0])}

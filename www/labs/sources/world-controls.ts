@@ -60,8 +60,8 @@ function overcomplete(world: Required<Overcomplete>, edit: Edit<Overcomplete>): 
   }
   const { sensors, sources } = world;
   return html`<div class="row">
-      ${slider("Sensors", range(2, 5), sensors, (sensors) => resize(sensors, sources))}
-      ${slider("Sources", range(sensors, 3 * sensors), sources, (sources) => resize(sensors, sources))}
+      ${slider("Sensors", range(2, 5), sensors, (sensors) => resize(sensors, sources), "sensors")}
+      ${slider("Sources", range(sensors, 3 * sensors), sources, (sources) => resize(sensors, sources), "sources")}
     </div>
     ${shapesAndRows(
       world,
@@ -71,19 +71,19 @@ function overcomplete(world: Required<Overcomplete>, edit: Edit<Overcomplete>): 
 }
 
 function measurementError(world: Required<MeasurementError>, edit: Edit<MeasurementError>): TemplateResult {
-  return html`${slider("Sensor noise", NOISES, world.noise, (noise) => edit({ noise }))}
+  return html`${slider("Sensor noise", NOISES, world.noise, (noise) => edit({ noise }), "sensor-noise")}
     <div class="row">
-      ${slider("Variables", range(3, 8), world.nodes, (nodes) => edit({ nodes }))}
-      ${select("Graph", GRAPHS, world.graph, (graph) => edit({ graph }))}
+      ${slider("Variables", range(3, 8), world.nodes, (nodes) => edit({ nodes }), "nodes")}
+      ${select("Graph", GRAPHS, world.graph, (graph) => edit({ graph }), "graph")}
     </div>
-    ${select("Shape of the sensor noise", SHAPES, world.noiseShape, (noiseShape) => edit({ noiseShape }))}
+    ${select("Shape of the sensor noise", SHAPES, world.noiseShape, (noiseShape) => edit({ noiseShape }), "noise-shape")}
     ${shapesAndRows(world, shockNames(world.nodes), edit)}`;
 }
 
 function subsampled(world: Required<Subsampled>, edit: Edit<Subsampled>): TemplateResult {
   return html`<div class="row">
-      ${slider("Factor", range(1, 6), world.factor, (factor) => edit({ factor }, factor))}
-      ${slider("Variables", range(2, 6), world.nodes, (nodes) => edit({ nodes }))}
+      ${slider("Factor", range(1, 6), world.factor, (factor) => edit({ factor }, factor), "factor")}
+      ${slider("Variables", range(2, 6), world.nodes, (nodes) => edit({ nodes }), "nodes")}
     </div>
     ${shapesAndRows(world, shockNames(world.nodes), edit)}`;
 }
@@ -91,8 +91,8 @@ function subsampled(world: Required<Subsampled>, edit: Edit<Subsampled>): Templa
 function commonCause(world: Required<CommonCause>, edit: Edit<CommonCause>): TemplateResult {
   return html`<p class="hint">x1 = e₁ + h, and x2 = effect·x1 + confounding·h + e₂, with h hidden.</p>
     <div class="row">
-      ${slider("Effect", WEIGHTS, world.effect, (effect) => edit({ effect }))}
-      ${slider("Confounding", WEIGHTS, world.confounding, (confounding) => edit({ confounding }))}
+      ${slider("Effect", WEIGHTS, world.effect, (effect) => edit({ effect }), "effect")}
+      ${slider("Confounding", WEIGHTS, world.confounding, (confounding) => edit({ confounding }), "confounding")}
     </div>
     ${shapesAndRows(world, ["Noise e₁", "Noise e₂", "Hidden cause h"], edit)}`;
 }
@@ -108,5 +108,5 @@ function shapesAndRows({ shapes, rows }: Sampled, labels: string[], edit: Edit<S
   const pickers = labels.map((label, at) =>
     select(label, SHAPES, each[at] as SourceShape, (shape) => edit({ shapes: each.with(at, shape) })),
   );
-  return html`<div class="source-shapes">${pickers}</div>${slider("Rows", ROWS, rows, (rows) => edit({ rows }))}`;
+  return html`<div class="source-shapes" data-control="shapes" data-name="Shapes of the sources">${pickers}</div>${slider("Rows", ROWS, rows, (rows) => edit({ rows }), "rows")}`;
 }

@@ -1,0 +1,38 @@
+// A control has a `data-control` id and a panel a `data-panel` id. Links hold these ids, so never rename one.
+import type { Look } from "./look.js";
+
+export type PartKind = "control" | "panel";
+
+/** The world's controls that say nothing about its answer. */
+const HARMLESS = ["rows", "noise", "sensor-noise", "seed"];
+/** An example's title and lesson tell the answer too. */
+const SPOILERS = '[data-control="example"], [data-panel="lesson"]';
+
+function selector(kind: PartKind, ids?: string[]): string {
+  return ids?.map((id) => `[data-${kind}="${CSS.escape(id)}"]`).join(",") ?? `[data-${kind}]`;
+}
+
+/** Hides what is in `scope`, but for the `kept` elements, their contents and what leads to them. */
+function keepOnly(scope: string, kept: string): string {
+  const one = `:is(${kept})`;
+  return `${scope} :not(${one}, ${one} *, :has(${one}), summary, summary *) { display: none !important }`;
+}
+
+/**
+ * The style sheet that leaves only the chosen controls and panels. It keeps by id rather than hides
+ * by id, so a part that a later release adds does not turn up in an old embed.
+ */
+export function partRules({ controls, panels }: Look, isConcealed: boolean): string {
+  const [control, panel] = [selector("control", controls), selector("panel", panels)];
+  return [
+    controls && keepOnly(".settings", control),
+    controls && `[data-control]:not(:is(${control})) { display: none !important }`,
+    panels && keepOnly(".panels", panel),
+    panels && `[data-panel]:not(:is(${panel}), :has(:is(${panel}))) { display: none !important }`,
+    (controls || panels) && `:is(.side, .bar):not(:has(:is(${control}), :is(${panel}))) { display: none }`,
+    isConcealed && keepOnly(".world", selector("control", HARMLESS)),
+    isConcealed && `${SPOILERS} { display: none !important }`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

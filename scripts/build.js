@@ -11,7 +11,9 @@ const { build } = await import("vite");
 
 const publicUrl = process.env.UNMIX_PUBLIC_URL ?? "";
 if (publicUrl && !(/^https?:\/\//.test(publicUrl) && URL.canParse(publicUrl))) {
-  throw new Error(`UNMIX_PUBLIC_URL must be an address such as https://example.org/unmix/; it is ${publicUrl}.`);
+  throw new Error(
+    `UNMIX_PUBLIC_URL must be an address such as https://example.org/unmix/; it is ${publicUrl}.`,
+  );
 }
 const define = { UNMIX_PUBLIC_URL: JSON.stringify(publicUrl) };
 
@@ -38,7 +40,8 @@ cpSync(join(generated, "unmix.d.ts"), join(root, "dist/package/types/generated/u
 const code = await bundle("www/bundle.ts", "dist/site", "unmix.js", "iife");
 // A page may include it twice, and an element can be defined only once.
 const script = `if (!customElements.get("unmix-lab")) {${code}\n}`.replace(/<(?=\/script|!--)/gi, "\\x3c");
-writeFileSync(join(root, "dist/site/unmix.js"), script);
+// The byte order mark keeps it UTF-8 on a host page in another encoding.
+writeFileSync(join(root, "dist/site/unmix.js"), `\ufeff${script}`);
 
 const page = readFileSync(join(root, "index.html"), "utf8");
 const pageWith = (/** @type {string} */ tag) => page.replace('<script src="unmix.js"></script>', () => tag);

@@ -77,7 +77,19 @@ pub enum Theme {
 
 impl Default for LinkOptions {
     fn default() -> Self {
-        Self { embed: false, autorun: true, digest: None, release: None, rivals: Vec::new(), controls: None, panels: None, title: None, caption: None, theme: None, exercise: false }
+        Self {
+            embed: false,
+            autorun: true,
+            digest: None,
+            release: None,
+            rivals: Vec::new(),
+            controls: None,
+            panels: None,
+            title: None,
+            caption: None,
+            theme: None,
+            exercise: false,
+        }
     }
 }
 

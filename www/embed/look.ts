@@ -1,7 +1,10 @@
 // How a lab is shown: the options that a link or an attribute gives, and that outlast edits.
 import type { LinkOptions } from "../generated/unmix.js";
 
-export type Look = Pick<LinkOptions, "embed" | "controls" | "panels" | "title" | "caption" | "theme" | "exercise">;
+export type Look = Pick<
+  LinkOptions,
+  "embed" | "controls" | "panels" | "title" | "caption" | "theme" | "exercise"
+>;
 
 const list = (text: string) => text.split(/[\s,]+/).filter(Boolean);
 const flag = (text: string) => text !== "false";

@@ -31,12 +31,14 @@ export class Presence implements ReactiveController {
     this.#listening = new AbortController();
     const { signal } = this.#listening;
     const onMessage = ({ source, data }: MessageEvent) => {
-      if (source === parent && (data === "slide:start" || data === "slide:stop")) this.#onSlide(data === "slide:start");
+      if (source === parent && (data === "slide:start" || data === "slide:stop"))
+        this.#onSlide(data === "slide:start");
     };
     this.#observer.observe(this.#host);
     document.addEventListener("visibilitychange", () => this.#update(), { signal });
     addEventListener("message", onMessage, { signal });
-    for (const use of ["pointerdown", "keydown"]) this.#host.addEventListener(use, () => this.#onSlide(true), { signal });
+    for (const use of ["pointerdown", "keydown"])
+      this.#host.addEventListener(use, () => this.#onSlide(true), { signal });
   }
 
   hostDisconnected(): void {

@@ -1,10 +1,10 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import { refusal } from "../api/errors.js";
 import { link, readLink } from "../api/links.js";
 import { gallery } from "../api/presets.js";
 import { describeTable } from "../api/tables.js";
-import { refusal } from "../api/errors.js";
 import { exerciseCard, titleCard } from "../embed/captions.js";
 import { concealScene } from "../embed/conceal.js";
 import embedStyles from "../embed/embed.css?inline";
@@ -141,7 +141,8 @@ export class LabElement extends LitElement {
       } catch (error) {
         const preset = gallery[0] as Preset;
         // Unfitted, so that nobody takes the stand-in for the result they were sent.
-        if (!this.experiment && !this.#hasOwnSource) await this.#adopt(preset.experiment, { preset, options: { autorun: false } });
+        if (!this.experiment && !this.#hasOwnSource)
+          await this.#adopt(preset.experiment, { preset, options: { autorun: false } });
         this.dispatchEvent(new Event("linkchange"));
         throw error;
       }
@@ -299,7 +300,8 @@ export class LabElement extends LitElement {
   }
 
   protected override willUpdate(changed: PropertyValues): void {
-    if (changed.has("look") || changed.has("isRevealed")) this.#partSheet.replaceSync(partRules(this.look, this.#isConcealed));
+    if (changed.has("look") || changed.has("isRevealed"))
+      this.#partSheet.replaceSync(partRules(this.look, this.#isConcealed));
   }
 
   protected override updated(): void {
@@ -323,8 +325,14 @@ export class LabElement extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const [lab, player, scene, { controls, panels, exercise }] = [this.#lab, this.#player, this.#scene, this.look];
-    if (!this.experiment) return player.error ? errorBox(player) : html`<p class="hint embed-waiting">Loading…</p>`;
+    const [lab, player, scene, { controls, panels, exercise }] = [
+      this.#lab,
+      this.#player,
+      this.#scene,
+      this.look,
+    ];
+    if (!this.experiment)
+      return player.error ? errorBox(player) : html`<p class="hint embed-waiting">Loading…</p>`;
     const desk = this.#desk(this.experiment);
     const openTable = (file: File) => void this.openTable(file);
     const openPreset = (preset: Preset) => void this.#edit(() => this.#adopt(...opening(preset)));

@@ -79,8 +79,7 @@ export class Player {
 
   play(): void {
     this.#resumes = this.#isHeld;
-    if (this.#isHeld) return this.#enter("paused");
-    this.#enter("running");
+    this.#enter(this.#isHeld ? "paused" : "running");
     const request = this.#request;
     this.#enqueue(async () => {
       while (this.state === "running" && request === this.#request) {

@@ -37,7 +37,12 @@ export function presetPicker(
     ${current ? html`<p class="lesson" data-panel="lesson" data-name="The example’s lesson">${current.lesson}</p>` : nothing}`;
 }
 
-export function settingsPanel(lab: Lab, desk: Desk, openTable: (file: File) => void, isUnfolded: boolean): TemplateResult {
+export function settingsPanel(
+  lab: Lab,
+  desk: Desk,
+  openTable: (file: File) => void,
+  isUnfolded: boolean,
+): TemplateResult {
   const { seed = 0, backend = "auto" } = desk.experiment;
   return html`
     <h3>The world</h3>

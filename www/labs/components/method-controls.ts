@@ -53,8 +53,13 @@ export function methodControls(desk: Desk): TemplateResult {
 export function advancedControls(desk: Desk): TemplateResult {
   const { encoder, mechanisms, published } = methodOf(desk.experiment);
   const sizes = Object.entries(SIZES).map(([key, [label, stops]]) =>
-    slider(label, stops, published[key as keyof PublishedSize] as number, (value) =>
-      editMethod(desk, (latest) => ({ published: { ...latest.published, [key]: value } })), key),
+    slider(
+      label,
+      stops,
+      published[key as keyof PublishedSize] as number,
+      (value) => editMethod(desk, (latest) => ({ published: { ...latest.published, [key]: value } })),
+      key,
+    ),
   );
   const paper =
     "The paper has 12 layers, 128 units, 3 blocks, batches of 4,096, a rate of 0.0005 and 19,600 steps, which takes hours on a CPU.";

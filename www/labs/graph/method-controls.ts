@@ -69,7 +69,9 @@ export function advancedControls(desk: Desk): TemplateResult {
       label,
       [[null, "Automatic"], ...stops.map((stop) => [stop, number(stop)] as const)],
       value,
-      set, key);
+      set,
+      key,
+    );
   });
   return html`${controls}`;
 }

@@ -105,7 +105,9 @@ function drawnControls(world: World, edit: Edit): TemplateResult {
     "Nodes",
     NODES.filter((count) => count <= MOST_DRAWN),
     nodes.length,
-    resize, "nodes")}
+    resize,
+    "nodes",
+  )}
     <unmix-graph-editor data-control="graph" data-name="Graph" .nodes=${nodes} .edges=${world.edges} .hiddenNodes=${hidden} .onEdit=${onEdit}></unmix-graph-editor>
     <div class="field" data-control="hidden"><span>Hidden from the methods</span>
       ${toggles(

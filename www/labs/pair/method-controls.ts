@@ -37,8 +37,13 @@ export function methodControls(desk: Desk): TemplateResult {
 export function advancedControls(desk: Desk): TemplateResult {
   const method = desk.experiment.method as PairMethod;
   function option<M extends Method>(of: M, key: keyof M, label: string, stops: number[]): TemplateResult {
-    return slider(label, stops, of[key] as number, (value) =>
-      desk.change({ method: { ...of, [key]: value } }), String(key));
+    return slider(
+      label,
+      stops,
+      of[key] as number,
+      (value) => desk.change({ method: { ...of, [key]: value } }),
+      String(key),
+    );
   }
   if (method.name === "cause-effect")
     return option(method, "steps", "Newton steps", [1, 2, 3, 5, 10, 15, 30, 50]);

@@ -53,8 +53,13 @@ export function advancedControls(desk: Desk): TemplateResult {
     label: string,
     stops: number[],
   ): TemplateResult {
-    return slider(label, stops, of[key] as number, (value) =>
-      desk.change({ method: { ...of, [key]: value } }), String(key));
+    return slider(
+      label,
+      stops,
+      of[key] as number,
+      (value) => desk.change({ method: { ...of, [key]: value } }),
+      String(key),
+    );
   }
   if (method.name !== "lfoica-mlp") return option(method, "restarts", "Starts", [1, 2, 4, 8, 12, 16, 32]);
   return html`

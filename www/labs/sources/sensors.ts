@@ -26,8 +26,8 @@ export function sensorPanels(scene: Scene<Picture>): TemplateResult {
   const ours = trueSources?.graphs[0]?.edges ?? findings.edges ?? [];
   const ties = (findings.sources?.rivals ?? []).map(({ edges, gap }, at) =>
     panel(
- "ties",
- `Rival graph ${at + 1}`,
+      "ties",
+      `Rival graph ${at + 1}`,
       trueSources?.graphs[at + 1]?.edges ?? edges,
       `It trails ours by ${fixed(gap, 1)}, and less than 6 is a tie.`,
     ),

@@ -12,6 +12,8 @@ use super::spread::Spread;
 const CLOSE: f64 = 0.03;
 /// Among more parents than this, interactions are sought only if some parent's effect is curved.
 const FEW_PARENTS: usize = 2;
+const MOST_INTERACTIONS: usize = 10;
+const ROWS_PER_INTERACTION: usize = 100;
 
 /// A variable with its parents, in the rows of one regime.
 #[derive(Clone, Copy)]
@@ -106,13 +108,7 @@ impl<'s> Family<'s> {
     fn refine(self, mut ridge: Ridge, mut fitted: Fitted) -> Fitted {
         let regime = &self.sheet.regimes[self.regime];
         if self.parents.len() > 1 && self.may_interact(&fitted.terms, 0) {
-            let errors = Leftover::new(self.sheet, regime, fitted.errors.clone());
-            for (at, &a) in self.parents[..self.parents.len() - 1].iter().enumerate() {
-                let hint = errors.interaction_hints(a);
-                for &b in self.parents[at + 1..].iter().filter(|&&b| hint(b) > 0.0) {
-                    ridge.offer(Term::Interaction(a, b));
-                }
-            }
+            self.promising_interactions(&fitted).into_iter().for_each(|term| ridge.offer(term));
             if ridge.terms.len() > fitted.terms.len() {
                 fitted = self.conclude(&ridge, fitted.form);
             }
@@ -127,6 +123,20 @@ impl<'s> Family<'s> {
         } else {
             fitted
         }
+    }
+
+    /// The best few, since the cost of a fit grows with the cube of their number.
+    fn promising_interactions(self, fitted: &Fitted) -> Vec<Term> {
+        let regime = &self.sheet.regimes[self.regime];
+        let (errors, mut ranked) = (Leftover::new(self.sheet, regime, fitted.errors.clone()), Vec::new());
+        for (at, &a) in self.parents[..self.parents.len() - 1].iter().enumerate() {
+            let hint = errors.interaction_hints(a);
+            ranked.extend(self.parents[at + 1..].iter().map(|&b| (hint(b), Term::Interaction(a, b))));
+        }
+        ranked.retain(|(hint, _)| *hint > 0.0);
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let most = (regime.rows as usize).div_ceil(ROWS_PER_INTERACTION).min(MOST_INTERACTIONS);
+        ranked.into_iter().take(most).map(|(_, term)| term).collect()
     }
 
     fn may_interact(self, terms: &[Term], more_parents: usize) -> bool {

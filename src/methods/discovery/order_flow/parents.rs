@@ -1,5 +1,6 @@
 //! Chooses a variable's parents from those that come before it, and remembers what it has tried.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -42,6 +43,8 @@ pub struct Chooser {
     /// In nats. It is BIC's, plus more for many possible edges or few rows, to keep chance edges out.
     edge_charge: f64,
     pace: Pace,
+    /// Arithmetic operations so far.
+    pub spent: Cell<u64>,
 }
 
 impl Chooser {
@@ -72,6 +75,7 @@ impl Chooser {
             most_parents,
             edge_charge,
             pace,
+            spent: Cell::new(0),
         }
     }
 
@@ -109,7 +113,9 @@ impl Chooser {
 
     /// Ends the step if enough work has been done.
     pub async fn rest(&self) {
-        self.pace.spend(self.sheet.work.replace(0) + 100).await;
+        let work = self.sheet.work.replace(0) + 100;
+        self.spent.update(|spent| spent + work as u64);
+        self.pace.spend(work).await;
     }
 
     async fn shrink(&mut self, child: usize, mut choice: Choice) -> Choice {

@@ -26,6 +26,10 @@ const JOLTS: usize = 3;
 const DECISIVE: f64 = 3.0;
 /// The share of the progress bar that comes before the restarts.
 const FIRST_CLIMB: f64 = 0.8;
+/// Arithmetic operations after which no restart begins, and after which no variable moves: some seconds,
+/// and most of a minute. Only wide tables in which everything depends on everything reach the second.
+const RESTART_WORK: u64 = 5_000_000_000;
+const MOST_WORK: u64 = 50_000_000_000;
 
 pub struct Search {
     pub data: Rc<Arranged>,
@@ -74,7 +78,7 @@ impl Search {
                 self.flow.replace(Some(Rc::new(flow)));
                 best = (order, score);
             }
-            if restart >= last {
+            if restart >= last || chooser.spent.get() > RESTART_WORK {
                 break;
             }
             self.pace.reached(FIRST_CLIMB + (1.0 - FIRST_CLIMB) * f64::from(restart) / f64::from(last));
@@ -118,6 +122,11 @@ impl Search {
                 self.pace.pause().await;
             }
             if turn == gained_at + size {
+                break;
+            }
+            if chooser.spent.get() > MOST_WORK {
+                let message = "The graph is so dense that the search ended before the order had settled. Select fewer columns, or lower maxParents.";
+                self.board.notify(NoticeCode::StoppedEarly.says(message));
                 break;
             }
             if is_first {

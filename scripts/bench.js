@@ -2,6 +2,7 @@
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { installPackages } from "./setup.js";
 import { root, run } from "./shell.js";
 
@@ -69,4 +70,11 @@ if (wanted("sources")) {
   const { scoreMixtures, scoreApplications, timeRows, timeNetworkStep } = await import("../bench/sources.js");
   for (const bench of [scoreMixtures, scoreApplications, timeRows, timeNetworkStep])
     console.table(await bench());
+}
+if (wanted("interventions")) {
+  const { repeatStudies, scoreWorlds } = await import("../bench/interventions.js");
+  console.table(await scoreWorlds());
+  await bundle("www/labs/interventions/studies.ts", "target/bench", "studies.mjs", "es");
+  const studies = await import(pathToFileURL(join(root, "target/bench/studies.mjs")).href);
+  for (const table of await repeatStudies(studies)) console.table(table);
 }

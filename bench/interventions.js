@@ -55,7 +55,7 @@ export async function repeatStudies({ study, TABLE, SENSITIVITY }) {
     const row = (/** @type {(typeof cells)[number]} */ cell) => {
       const { failures, shd, mcc } = tallies.get(cell);
       const { method, interventions, data } = cell;
-      const SHD = `${shd?.mean.toFixed(2)} ± ${shd?.error?.toFixed(2)}`;
+      const SHD = `${shd?.mean.toFixed(2)} ± ${shd?.standardError?.toFixed(2)}`;
       return {
         method,
         interventions,

@@ -139,9 +139,7 @@ impl Run {
 
     #[wasm_bindgen(unchecked_return_type = "Report")]
     pub fn report(&self, has_latents: bool) -> JsResult {
-        let mut report = self.0.report()?;
-        report.findings.latents.take_if(|_| !has_latents);
-        to_js(&report)
+        to_js(&if has_latents { self.0.report() } else { self.0.brief_report() }?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Answer")]

@@ -224,7 +224,22 @@ impl Run {
     pub fn report(&self) -> Result<Report> {
         self.check_health()?;
         // Latents can be large, so none are kept here that a question has not asked for.
-        let mut findings = self.findings.get().cloned().unwrap_or_else(|| self.fit.findings());
+        self.report_of(self.findings.get().cloned().unwrap_or_else(|| self.fit.findings()))
+    }
+
+    /// The same without the latents, which spares their memory.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Run::report`].
+    pub fn brief_report(&self) -> Result<Report> {
+        self.check_health()?;
+        let mut report = self.report_of(self.fit.brief_findings())?;
+        report.findings.latents = None;
+        Ok(report)
+    }
+
+    fn report_of(&self, mut findings: Findings) -> Result<Report> {
         findings.notices.splice(..0, self.notices.iter().cloned());
         let progress = self.progress();
         if !progress.is_done() {

@@ -23,6 +23,8 @@ use crate::numbers::Numbers;
 
 /// A few of a latent's values pin down its model, and hashing all of them can take longer than the fit.
 const HASHED_ROWS: usize = 2000;
+/// No digest or score looks at a later row.
+pub const BRIEF_ROWS: usize = 100_000;
 
 #[async_trait(?Send)]
 pub trait Fit {
@@ -36,6 +38,11 @@ pub trait Fit {
 
     /// The conclusions from the fit as it stands.
     fn findings(&self) -> Findings;
+
+    /// The same, but the latents may stop after the first [`BRIEF_ROWS`] rows.
+    fn brief_findings(&self) -> Findings {
+        self.findings()
+    }
 
     /// The names that a what-if question may set.
     fn settable(&self) -> &[String] {
@@ -178,7 +185,7 @@ impl Findings {
         digest.add_numbers([self.rows.into()]);
         digest.add_numbers(self.evidence.iter().flat_map(PairEvidence::numbers));
         for values in self.latents.iter().chain(&self.mixing).flat_map(IndexMap::values) {
-            digest.add_numbers(values.iter().copied().step_by(values.len() / HASHED_ROWS + 1));
+            digest.add_numbers(values.iter().copied().take(HASHED_ROWS));
         }
         for FoundEdge { from, to, kind, weight } in self.edges.iter().flatten() {
             [from, kind.symbol(), to].into_iter().for_each(|text| digest.add_text(text));

@@ -14,7 +14,7 @@ mod routine;
 mod standard;
 pub mod umni;
 
-pub use fit::{Findings, Fit, Progress, Share, View};
+pub use fit::{BRIEF_ROWS, Findings, Fit, Progress, Share, View};
 pub use losses::LossCurve;
 pub(crate) use query::check_columns;
 pub use query::{Answer, Query};

@@ -12,7 +12,7 @@ use crate::compute::Seat;
 use crate::error::{Error, Result};
 use crate::graph::Hardness;
 use crate::methods::routine::{Pace, Routine};
-use crate::methods::{Findings, Fit, Progress, View};
+use crate::methods::{BRIEF_ROWS, Findings, Fit, Progress, View};
 use crate::numbers::Numbers;
 
 pub struct Umni {
@@ -63,6 +63,13 @@ impl Umni {
         });
         Self { routine, board, seat, hardness, blank }
     }
+
+    fn findings_up_to(&self, rows: usize) -> Findings {
+        match &self.board.borrow().latest {
+            Some((reduced, solution)) => solution.findings(reduced, rows, self.hardness, self.blank.clone()),
+            None => self.blank.clone(),
+        }
+    }
 }
 
 impl Bench {
@@ -111,10 +118,11 @@ impl Fit for Umni {
     }
 
     fn findings(&self) -> Findings {
-        match &self.board.borrow().latest {
-            Some((reduced, solution)) => solution.findings(reduced, self.hardness, self.blank.clone()),
-            None => self.blank.clone(),
-        }
+        self.findings_up_to(usize::MAX)
+    }
+
+    fn brief_findings(&self) -> Findings {
+        self.findings_up_to(BRIEF_ROWS)
     }
 
     fn seat(&self) -> Option<&Seat> {

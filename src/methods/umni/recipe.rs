@@ -10,8 +10,8 @@ use crate::notice::{Notice, NoticeCode};
 
 /// Deviance per row that is put down to imperfect data, however many rows show it.
 const TOLERATED: f64 = 2e-4;
-/// A bend that explains this share of a noise overrules a linear model that fits the covariances.
-const LEAST_BEND: f64 = 0.02;
+/// The bend that skewed noise may show under a right linear model, for each unit of extra dispersion.
+const SKEW_BEND: f64 = 0.03;
 
 pub async fn solve(bench: Bench, hardness: Hardness) -> Result<()> {
     let Bench { reduced, pace, .. } = &bench;
@@ -34,8 +34,8 @@ pub async fn solve(bench: Bench, hardness: Hardness) -> Result<()> {
     pace.reached(0.8);
 
     // Skewed noises look a little bent through any error in the unmixing, and through sensor noise.
-    let is_bent =
-        residuals.bend > if misfit > 1.0 { 0.0 } else { LEAST_BEND * residuals.dispersion + residuals.blur };
+    let is_bent = residuals.bend
+        > if misfit > 1.0 { 0.0 } else { SKEW_BEND * (residuals.dispersion - 1.0) + residuals.blur };
     if is_bent && reduced.size() <= nonlinear::MOST_LATENTS {
         solution = nonlinear::solve(&bench, solution, hardness).await;
     } else if misfit <= 1.0 && !is_bent {

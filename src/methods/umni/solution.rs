@@ -99,7 +99,8 @@ impl Solution {
         known.map(|(environment, label)| (label.clone(), hit_in(environment))).collect()
     }
 
-    pub fn findings(&self, reduced: &Reduced, hardness: Hardness, base: Findings) -> Findings {
+    /// The latents are those of the first `rows` rows.
+    pub fn findings(&self, reduced: &Reduced, rows: usize, hardness: Hardness, base: Findings) -> Findings {
         let Stage { latents: names, mixing, mut edges, mut claim, targets, .. } =
             self.stage("", String::new(), reduced, hardness);
         let mut findings = base;
@@ -112,7 +113,7 @@ impl Solution {
         }
         let by_name = |values: Vec<Numbers>| Some(names.iter().cloned().zip(values).collect());
         Findings {
-            latents: by_name(reduced.latents(&self.normalised(reduced))),
+            latents: by_name(reduced.latents(&self.normalised(reduced), rows)),
             mixing: by_name(mixing),
             edges: Some(edges),
             claim: Some(claim),

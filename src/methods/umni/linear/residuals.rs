@@ -7,7 +7,7 @@ use crate::methods::umni::reduce::Reduced;
 use crate::stats::symmetric::transformed;
 
 /// Over all environments.
-const ROWS: usize = 9000;
+const ROWS: usize = 36_000;
 
 pub struct Residuals {
     /// How much more a variance varies between samples than a Gaussian's would. It is at least 1.

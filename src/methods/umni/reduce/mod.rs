@@ -115,8 +115,8 @@ impl Reduced {
             .collect()
     }
 
-    /// Each latent's expected value in every row, given the row and its environment.
-    pub fn latents(&self, encoder: &DMatrix<f64>) -> Vec<Numbers> {
+    /// Each latent's expected value in the first `rows` rows, given the row and its environment.
+    pub fn latents(&self, encoder: &DMatrix<f64>, rows: usize) -> Vec<Numbers> {
         let filter = |(environment, offset): (&Environment, &DVector<f64>)| {
             let seen = inverse(&environment.covariance).expect("flat environments were refused");
             let map = encoder * &environment.signal * seen;
@@ -124,9 +124,9 @@ impl Reduced {
             (map.transpose(), shift)
         };
         let filters: Vec<_> = self.environments.iter().zip(&self.offsets).map(filter).collect();
-        let rows = self.points.len() / self.size();
+        let rows = rows.min(self.points.len() / self.size());
         let mut latents: Vec<Vec<f64>> = (0..encoder.nrows()).map(|_| Vec::with_capacity(rows)).collect();
-        for (point, at) in self.points() {
+        for (point, at) in self.points().take(rows) {
             let (map, shift) = &filters[at];
             for ((values, weights), shift) in
                 latents.iter_mut().zip(map.as_slice().chunks_exact(point.len())).zip(shift.as_slice())

@@ -8,12 +8,9 @@ use crate::graph::Nodes;
 use crate::methods::lfoica::series::Var;
 use crate::stats::total_effects;
 
-/// Without priors, a node can keep only a sliver of a shock and pass it on through enormous weights,
-/// and that matches the data nearly as well as the truth. These multiply a weight in standard units,
-/// and the logarithm of how far a shock falls short of the usual size.
+/// It multiplies a weight in standard units. Without it, a node can keep only a sliver of a shock and
+/// pass it on through enormous weights, and that matches the data nearly as well as the truth.
 const WEIGHT_PRIOR: f64 = 1.5;
-const SHOCK_PRIOR: f64 = 3.0;
-const USUAL_SHOCK: f64 = 0.45;
 
 #[derive(Clone)]
 pub enum Structure {
@@ -80,12 +77,8 @@ impl Structure {
     pub fn penalties(&self, values: &[f64]) -> Vec<f64> {
         match self {
             Self::Free(_) | Self::Noisy(_) => Vec::new(),
-            Self::Graph { size, edges } => {
-                let (weights, shocks) = values[..values.len() - size].split_at(edges.len());
-                let slivers = shocks
-                    .iter()
-                    .map(|scale| SHOCK_PRIOR * libm::log(scale.abs().clamp(1e-6, USUAL_SHOCK) / USUAL_SHOCK));
-                weights.iter().map(|weight| WEIGHT_PRIOR * weight).chain(slivers).collect()
+            Self::Graph { edges, .. } => {
+                values[..edges.len()].iter().map(|weight| WEIGHT_PRIOR * weight).collect()
             }
             Self::Series { var, factor } => {
                 let transition = self.weights(values);

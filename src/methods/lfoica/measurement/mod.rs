@@ -15,7 +15,7 @@ use super::search::{Effort, Fitted, Search, TIE};
 use crate::random::normal;
 use crate::stats::order;
 
-const MOST_ROUNDS: usize = 6;
+const MOST_ROUNDS: u32 = 6;
 const MOST_FINALISTS: usize = 5;
 
 pub async fn run(search: &Search) {
@@ -65,13 +65,7 @@ async fn free_fits(search: &Search) -> Vec<Fitted> {
     };
     for shocks in 1..size {
         search.announce(format!("Fitting shared sources: {shocks}."), 0.5 * shocks as f64 / size as f64);
-        let start = |index: u32| {
-            let (mut random, mut model) = (search.random(shocks, index), fits[shocks - 1].model.clone());
-            model.values.splice(..0, (0..size).map(|_| 0.3 * normal(&mut random)));
-            model.shapes.insert(0, Shape::default());
-            model
-        };
-        let starts = (0..search.problem.request.restarts).map(start).collect();
+        let starts = grown(search, &fits[shocks - 1].model, 0);
         fits.push(search.race(starts).await.swap_remove(0));
         if ranking(&fits)[0] < shocks && fits[shocks].misfit < 1.5 {
             break;
@@ -84,10 +78,44 @@ async fn free_fits(search: &Search) -> Vec<Fitted> {
     best
 }
 
+/// Starts for a free fit with one more column, drawn at random.
+fn grown(search: &Search, smaller: &Model, round: u32) -> Vec<Model> {
+    let start = |index: u32| {
+        let (mut random, mut model) =
+            (search.random(smaller.shapes.len(), 100 * round + index), smaller.clone());
+        model.values.splice(..0, (0..search.problem.size()).map(|_| 0.3 * normal(&mut random)));
+        model.shapes.insert(0, if index.is_multiple_of(2) { Shape::default() } else { Shape::flat() });
+        model
+    };
+    (0..search.problem.request.restarts).map(start).collect()
+}
+
+/// Frees the leader's mixing matrix, with and without one more column, and reads graphs off what fits clearly better.
+async fn release(search: &Search, pool: &mut Pool<'_>, leader: &Fitted, round: u32) {
+    let (size, mut free) = (search.problem.size(), leader.model.clone());
+    let shocks = free.shapes.len() - size;
+    free.values.splice(
+        ..free.values.len() - size,
+        leader.model.mixing().as_slice()[..size * shocks].iter().copied(),
+    );
+    free.structure = Structure::Noisy(size);
+    let same = search.fit(free, Effort::Rough).await;
+    let starts = if shocks + 1 < size { grown(search, &same.model, round + 1) } else { Vec::new() };
+    for fit in search.race(starts).await.into_iter().take(1).chain([same]) {
+        // Each value that it adds lowers the cost by about 1 even if the leader is right.
+        let added = fit.model.values.len().saturating_sub(leader.model.values.len());
+        if fit.cost < leader.cost - added as f64 {
+            for network in moves::readings(&fit.model, 3) {
+                pool.settle(network).await;
+            }
+        }
+    }
+}
+
 /// Tries the leader's neighbours until none takes its place.
 async fn climb(search: &Search, pool: &mut Pool<'_>) {
     for round in 0..MOST_ROUNDS {
-        search.announce("Trying neighbouring graphs.".into(), 0.6 + 0.05 * round as f64);
+        search.announce("Trying neighbouring graphs.".into(), 0.6 + 0.05 * f64::from(round));
         let leader = pool.ranked[0].clone();
         let edges = leader.network.edges();
         let readings =
@@ -99,7 +127,13 @@ async fn climb(search: &Search, pool: &mut Pool<'_>) {
         {
             pool.settle(network).await;
         }
-        if pool.ranked[0].network.edges() == edges && pool.ranked[0].score > leader.score - TIE {
+        let is_stuck = |pool: &Pool| {
+            pool.ranked[0].network.edges() == edges && pool.ranked[0].score > leader.score - TIE
+        };
+        if is_stuck(pool) {
+            release(search, pool, &leader.fit, round).await;
+        }
+        if is_stuck(pool) {
             break;
         }
     }

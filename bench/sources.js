@@ -6,7 +6,7 @@ import { run, Session } from "unmix";
 /** @typedef {import("unmix").Report} Report */
 
 const SEEDS = Array.from({ length: 10 }, (_, index) => 7000 + index);
-/** @type {Record<string, import("unmix").SourceShape[]>} */
+/** @type {Record<string, Extract<Data, { kind: "overcomplete" }>["shapes"]>} */
 const SHAPES = {
   mixed: ["laplace", "exponential", "uniform", "bimodal"],
   Laplace: ["laplace"],

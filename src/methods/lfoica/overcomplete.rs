@@ -85,7 +85,13 @@ async fn suggest_sources(search: &Search) -> Fitted {
     for sources in size..=most_sources(size) {
         let mut starts = fits.last().map_or_else(Vec::new, |smaller| splits(search, &smaller.model, 0));
         starts.extend(fresh_starts(search, sources, 0).into_iter().step_by(2));
-        fits.push(best_of(search, starts, sources as f64 / (sources + 2) as f64).await);
+        let fit = best_of(search, starts, sources as f64 / (sources + 2) as f64).await;
+        // A second column along an earlier one only refines that source's shape.
+        let is_matched = fits.get(best).is_some_and(|best| best.misfit < MATCHED);
+        if is_matched && search.sketch.parallel_pair(&fit.model.mixing()).is_some() {
+            break;
+        }
+        fits.push(fit);
         let priced = (size..).zip(&fits).map(|(count, fit)| (count, count as f64 * price(search), fit));
         best = search.compare(&priced.collect::<Vec<_>>());
         if fits.len() - 1 - best >= if fits[best].misfit < 1.5 { 1 } else { 2 } {

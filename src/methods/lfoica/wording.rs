@@ -75,7 +75,7 @@ pub fn doubts(board: &Board, sketch: &Sketch, model: &Model, details: &SourcesFi
             "{gaussians} of the sources are close to Gaussian, so their directions are not identified."
         ));
     }
-    if let Some([a, b]) = parallel_pair(sketch, model).filter(|_| !details.learned.is_empty()) {
+    if let Some([a, b]) = sketch.parallel_pair(&model.mixing()).filter(|_| !details.learned.is_empty()) {
         let [a, b] = [a, b].map(|source| &details.learned[source].name);
         doubts.push(format!("The columns of {a} and {b} are nearly parallel, so they may be one source, and their shapes and sizes are not identified."));
     } else if board.has_spare_source {
@@ -124,13 +124,6 @@ pub fn doubts(board: &Board, sketch: &Sketch, model: &Model, details: &SourcesFi
         });
     }
     doubts.into_iter().map(|message| NoticeCode::NotIdentifiable.says(message)).collect()
-}
-
-fn parallel_pair(sketch: &Sketch, model: &Model) -> Option<[usize; 2]> {
-    let white = &sketch.scatter.whitening * model.mixing();
-    let cosine = |[a, b]: [usize; 2]| white.column(a).normalize().dot(&white.column(b).normalize()).abs();
-    let mut pairs = (0..white.ncols()).flat_map(|b| (0..b).map(move |a| [a, b]));
-    pairs.find(|&pair| cosine(pair) > libm::cos(LOOSE_DIRECTION.to_radians()))
 }
 
 pub fn misfit(&SourcesFindings { task, misfit, .. }: &SourcesFindings) -> Option<Notice> {

@@ -15,6 +15,7 @@ use crate::random::{Purpose, Stream, normal, stream};
 
 /// The rows are dealt into groups, whose disagreement measures the sampling noise.
 const GROUPS: usize = 8;
+const PARALLEL_DEGREES: f64 = 10.0;
 const CHUNK_ROWS: usize = 128;
 /// Those of the frequencies, for white data.
 const LENGTHS: Range<f64> = 0.3..4.5;
@@ -90,6 +91,14 @@ impl Sketch {
     /// The highest frequency at which it can see one source of a mixing matrix.
     pub fn reach(&self, mixing: &DMatrix<f64>, source: usize) -> f64 {
         LENGTHS.end * (&self.scatter.whitening * mixing.column(source)).norm()
+    }
+
+    /// Two columns of a mixing matrix that point nearly one way among the whitened data, if any do.
+    pub fn parallel_pair(&self, mixing: &DMatrix<f64>) -> Option<[usize; 2]> {
+        let white = &self.scatter.whitening * mixing;
+        let cosine = |[a, b]: [usize; 2]| white.column(a).normalize().dot(&white.column(b).normalize()).abs();
+        let mut pairs = (0..white.ncols()).flat_map(|b| (0..b).map(move |a| [a, b]));
+        pairs.find(|&pair| cosine(pair) > libm::cos(PARALLEL_DEGREES.to_radians()))
     }
 
     /// Whether a Gaussian matches the data about as well as anything could.

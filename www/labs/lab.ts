@@ -1,4 +1,5 @@
 import type { TemplateResult } from "lit";
+import type { About } from "../about/about.js";
 import type { ReportOptions } from "../api/session.js";
 import type { ColumnRef, Experiment, Method, Query, Report, TableSummary } from "../generated/unmix.js";
 import type { Scene } from "../ui/player.js";
@@ -33,6 +34,7 @@ export interface Desk {
 export interface Lab {
   title: string;
   introduction: string;
+  about: About;
   /** An experiment opens in the lab that offers its method. */
   methods: Method["name"][];
   /** CSS, imported with `?inline`. All labs share one sheet, so give classes names of their own. */

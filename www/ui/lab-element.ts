@@ -1,6 +1,8 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
+import "../about/about.js";
+import aboutStyles from "../about/about.css?inline";
 import { refusal } from "../api/errors.js";
 import { link, readLink } from "../api/links.js";
 import { gallery } from "../api/presets.js";
@@ -48,6 +50,7 @@ export class LabElement extends LitElement {
     figureStyles,
     graphStyles,
     editorStyles,
+    aboutStyles,
     ...labs.map(({ styles = "" }) => styles),
     embedStyles,
   ].map(unsafeCSS);
@@ -147,6 +150,12 @@ export class LabElement extends LitElement {
         throw error;
       }
     });
+  }
+
+  /** Opens an example by its name, with its lesson. */
+  openPreset(name: string): Promise<void> {
+    this.#hasOpened = true;
+    return this.#edit(() => this.#adopt(...opening(presetNamed(name))));
   }
 
   /** Shows an experiment, and runs it unless `autorun` is off. */
@@ -359,6 +368,7 @@ export class LabElement extends LitElement {
         ${player.error ? errorBox(player, { desk, openTable }) : nothing}
         ${prompt ? html`<p class="card verdict">${prompt}</p>` : verdictCard(lab, player, scene, this.origin)}
         ${exercise ? exerciseCard(this.#isConcealed, () => this.reveal(this.#isConcealed)) : nothing}
+        <unmix-about class="card" data-panel="about" data-name="How it works" .about=${lab.about}></unmix-about>
         <div class="panels">
           ${scene ? keyed(scene.isConcealed, lab.figures(scene, desk)) : nothing}
         </div>

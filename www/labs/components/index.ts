@@ -1,6 +1,7 @@
 import { html } from "lit";
 import type { Scene } from "../../ui/player.js";
 import type { Lab } from "../lab.js";
+import { about } from "./about.js";
 import { dataControls } from "./data-controls.js";
 import { figures } from "./figures.js";
 import { advancedControls, methodControls } from "./method-controls.js";
@@ -12,6 +13,7 @@ export const componentsLab: Lab = {
   title: "Causal components",
   introduction:
     "Hidden causes reach us bent and mixed. Given their graph and a few interventions, a flow can untangle them.",
+  about,
   methods: ["cauca"],
   styles,
   dataControls,

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Report } from "../../generated/unmix.js";
 import type { Scene } from "../../ui/player.js";
 import type { Desk, Lab } from "../lab.js";
+import { about } from "./about.js";
 import { dataControls } from "./data-controls.js";
 import "./findings.js";
 import { advancedControls, methodControls, promote } from "./method-controls.js";
@@ -15,6 +16,7 @@ export const graphLab: Lab = {
   title: "Find the graph",
   introduction:
     "Many variables move together. Which causes which? Race one flow against the classic methods.",
+  about,
   methods: names,
   styles,
   dataControls,

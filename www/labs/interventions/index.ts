@@ -1,6 +1,7 @@
 import { html } from "lit";
 import type { Scene } from "../../ui/player.js";
 import type { Lab } from "../lab.js";
+import { about } from "./about.js";
 import { dataControls, readTable } from "./data-controls.js";
 import { figures } from "./figures.js";
 import { advancedControls, methodControls } from "./method-controls.js";
@@ -11,6 +12,7 @@ export const interventionsLab: Lab = {
   title: "Unknown interventions",
   introduction:
     "Sensors mix hidden causes, and each environment changes several of them. Nobody says which, yet the changes give the causes away.",
+  about,
   methods: ["umni", "umni-paper"],
   styles,
   reportOptions: { latents: false },

@@ -1,6 +1,7 @@
 import type { PairView } from "../../generated/unmix.js";
 import type { Scene } from "../../ui/player.js";
 import type { Lab } from "../lab.js";
+import { about } from "./about.js";
 import { dataControls, readTable } from "./data-controls.js";
 import { figures } from "./figures.js";
 import { grounds } from "./grounds.js";
@@ -10,6 +11,7 @@ export const pairLab: Lab = {
   title: "Cause or effect?",
   introduction:
     "Two variables move together. Fit a flow in each direction, and see which one explains the data better.",
+  about,
   methods,
   dataControls,
   methodControls,

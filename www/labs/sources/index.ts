@@ -1,6 +1,7 @@
 import { html } from "lit";
 import type { Scene } from "../../ui/player.js";
 import type { Lab } from "../lab.js";
+import { about } from "./about.js";
 import { dataControls, readTable } from "./data-controls.js";
 import { figures } from "./figures.js";
 import { advancedControls, methodControls } from "./method-controls.js";
@@ -11,6 +12,7 @@ export const sourcesLab: Lab = {
   title: "More sources than sensors",
   introduction:
     "Too many sources cannot be unmixed, but how they mix can still be learned. That sees through noisy sensors, skipped steps and hidden causes.",
+  about,
   methods: ["lfoica", "lfoica-mlp", "lfoica-measurement-error", "lfoica-subsampled"],
   styles,
   dataControls,

@@ -1,18 +1,18 @@
 import { extent } from "./plane.js";
 
 const HUES = 16;
-/** After Observable's categorical scheme, with no grey. */
+/** Each is as far as can be from the earlier ones and from grey, under all three kinds of colour blindness. */
 const CATEGORIES = [
   "#4269d0",
   "#e5a200",
-  "#ff725c",
-  "#3ca951",
-  "#a463f2",
-  "#3fbfb0",
-  "#ff8ab7",
-  "#9c6b4e",
-  "#7fb0f5",
-  "#b0b52a",
+  "#bb1111",
+  "#88ccff",
+  "#bb7744",
+  "#885588",
+  "#0099ff",
+  "#bbcc88",
+  "#994455",
+  "#6688cc",
 ];
 
 export function categoryColor(index: number): string {
@@ -23,8 +23,10 @@ export function categoryColor(index: number): string {
 export function colorWheel(xs: Float64Array, ys: Float64Array): (index: number) => string {
   const [across, up] = [offCentre(xs), offCentre(ys)];
   return (index) => {
-    const turn = Math.atan2(up(index), across(index)) / (2 * Math.PI);
-    return `oklch(0.68 0.15 ${(Math.round(turn * HUES) * 360) / HUES})`;
+    const turn = Math.round((Math.atan2(up(index), across(index)) / (2 * Math.PI)) * HUES) / HUES;
+    // Reds are dark and greens light, so the wheel still turns for a reader who cannot tell them apart.
+    const lightness = 0.67 - 0.14 * Math.cos(2 * Math.PI * turn);
+    return `oklch(${lightness.toFixed(2)} 0.15 ${360 * turn})`;
   };
 }
 

@@ -1,6 +1,7 @@
-import { lineY } from "@observablehq/plot";
+import { lineY, text } from "@observablehq/plot";
 import { html, type TemplateResult } from "lit";
 import type { LossCurve } from "../generated/unmix.js";
+import { fixed } from "../ui/format.js";
 import { figure } from "./figure.js";
 import { plane, type Range } from "./plane.js";
 
@@ -10,18 +11,28 @@ export interface Series {
   losses: LossCurve;
 }
 
+/** They end the lines, so that colour is not all that tells them apart. */
+const SYMBOLS = ["●", "■", "▲"];
+
 /** Loss against step. Where rows are held out, theirs is the solid line and training's is dashed. */
 export function lossFigure(series: Series[], height?: number): TemplateResult {
   const hasValidation = series.some(({ losses }) => losses.validation.length > 0);
   const recipe = () => {
     const lastStep = Math.max(5, ...series.map(({ losses }) => losses.steps.at(-1) ?? 0));
-    const lines = series.flatMap(({ color, losses: { steps, training, validation } }) => [
+    const lines = series.flatMap(({ color, losses: { steps, training, validation } }, at) => [
       lineY(training, {
         x: steps,
         stroke: color,
         ...(hasValidation ? { strokeDasharray: "3 3", strokeWidth: 1.2 } : { strokeWidth: 2 }),
       }),
       lineY(validation, { x: steps, stroke: color, strokeWidth: 2 }),
+      text(steps.slice(-1), {
+        x: (step) => step,
+        y: () => validation.at(-1) ?? training.at(-1),
+        text: () => SYMBOLS[at],
+        fill: color,
+        fontSize: 13,
+      }),
     ]);
     return plane(
       { label: "step", domain: [0, lastStep] },
@@ -32,11 +43,17 @@ export function lossFigure(series: Series[], height?: number): TemplateResult {
       lines,
     );
   };
-  const legend = series.map(({ label, color }) => html`<span style="color: ${color}">━ ${label}</span>`);
+  const legend = series.map(
+    ({ label, color }, at) => html`<span style="color: ${color}">${SYMBOLS[at]} ${label}</span>`,
+  );
+  const ends = series.flatMap(({ label, losses: { training, validation } }) => {
+    const last = validation.at(-1) ?? training.at(-1);
+    return last === undefined ? [] : `For ${label} it ends at ${fixed(last, 3)}.`;
+  });
   const key = hasValidation ? "Solid lines are validation rows, dashed ones training rows." : "";
   return figure(recipe, {
     caption: html`<span class="legend">${legend}</span> Lower is better. ${key}`,
-    description: `Loss by training step for ${series.map(({ label }) => label).join(", ")}.`,
+    description: `Loss by training step. ${ends.join(" ")}`,
     height,
   });
 }

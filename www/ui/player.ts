@@ -1,6 +1,7 @@
 import type { Status, Stride } from "../api/engine.js";
 import { type ReportOptions, Session } from "../api/session.js";
 import type { Experiment, Report, Snapshot } from "../generated/unmix.js";
+import { prefersStill } from "./motion.js";
 
 export type State = "idle" | "running" | "paused" | "done" | "error";
 export type Speed = keyof typeof PACES;
@@ -26,7 +27,7 @@ export interface Scene<LabView = Snapshot> {
 /** Runs, pauses, steps and resets experiments. After a failure it shows the last good scene. */
 export class Player {
   state: State = "idle";
-  speed: Speed = "watch";
+  speed: Speed = prefersStill() ? "full" : "watch";
   scene?: Scene;
   error?: unknown;
 
@@ -147,7 +148,11 @@ export class Player {
     if (!this.#session || !this.scene) return false;
     const { session, experiment } = this.scene;
     await session.advance(stride);
-    await this.#show(session, experiment);
+    const holdsStill = prefersStill() && this.speed === "full" && this.state === "running";
+    if (holdsStill && session === this.#session && !session.status.done) {
+      this.scene = { ...this.scene, status: session.status };
+      this.#onChange();
+    } else await this.#show(session, experiment);
     return this.canAdvance;
   }
 

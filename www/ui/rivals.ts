@@ -3,6 +3,7 @@ import { batch, type Wanted } from "../api/batch.js";
 import type { Status } from "../api/engine.js";
 import { conceal } from "../embed/conceal.js";
 import type { Method, Report, Snapshot } from "../generated/unmix.js";
+import { prefersStill } from "./motion.js";
 import type { Scene } from "./player.js";
 
 /** Another method's run on a scene's data. It has no `status` until it has started. */
@@ -61,10 +62,12 @@ class Rivals extends AsyncDirective {
 
   /** Each is a batch of its own, so that it can be stopped alone. */
   async #run(method: Method): Promise<void> {
-    const run = { rival: { method, milliseconds: 0 }, controller: new AbortController() };
+    const run = { rival: { method, milliseconds: 0 } as Rival, controller: new AbortController() };
     this.#runs.set(JSON.stringify(method), run);
     const { signal } = run.controller;
     const update = (news: Partial<Rival>) => {
+      const isMoving = news.status?.done === false && run.rival.view && !news.error;
+      if (isMoving && prefersStill()) return;
       run.rival = { ...run.rival, ...news };
       if (!signal.aborted) this.setValue(this.#picture());
     };

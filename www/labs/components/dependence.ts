@@ -45,12 +45,18 @@ export function measuredDependence(
     fontWeight: 600,
   });
   const strays = rows.filter((_, row) => !agrees[row]);
+  const inWords = rows.map((name, row) => {
+    const parts = latents.map(
+      (latent, column) => `${Math.round(100 * (shares[row]?.[column] ?? 0))}% ${latent}`,
+    );
+    return `${name} is ${parts.join(", ")}.`;
+  });
   const outcome = strays.length
     ? `It departs from the prediction in ${strays.join(", ")}.`
     : "It agrees with the prediction.";
   return figure(() => matrix(latents, rows, [shaded(shares), percentages]), {
     caption: html`<b>Measured:</b> each true latent’s share. ${outcome} The predicted ones explain at least ${fixed(100 * Math.min(...explained), 1)}% of each row.`,
-    description: `The measured dependence of recovered on true latents. ${outcome}`,
+    description: `The measured dependence of recovered on true latents. ${inWords.join(" ")} ${outcome}`,
     height,
   });
 }

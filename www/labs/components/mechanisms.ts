@@ -4,6 +4,7 @@ import { customElement, property, state } from "lit/decorators.js";
 import type { MechanismCurve, MechanismSummary, Mechanisms } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { extent, plane } from "../../plots/plane.js";
+import { courseOf } from "../../plots/words.js";
 import { select } from "../../ui/controls.js";
 import { fixed, shorten } from "../../ui/format.js";
 import { Part } from "../../ui/part.js";
@@ -67,7 +68,7 @@ function curveFigure({ latent, parent, at, truth, learned }: MechanismCurve): Te
   };
   return figure(recipe, {
     caption: "",
-    description: `The learned and the true mechanism of ${latent}, against ${parent}.`,
+    description: `${latent} against ${parent}. The learned median ${courseOf(learned.median)}, and the true one ${courseOf(truth.median)}.`,
     height: 200,
   });
 }

@@ -3,6 +3,7 @@ import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { colorWheel } from "../../plots/colors.js";
 import { figure } from "../../plots/figure.js";
+import { scatterInWords } from "../../plots/words.js";
 import { type Choices, select } from "../../ui/controls.js";
 import { Part } from "../../ui/part.js";
 import type { Scene } from "../../ui/player.js";
@@ -42,7 +43,7 @@ export class Untangling extends Part {
     const plot = (columns: [Column, Column], caption: string | TemplateResult) =>
       figure(() => scatter(columns, wheel ?? colorByEnvironment(view)), {
         caption,
-        description: `Scatter plot of ${columns[1].label} against ${columns[0].label}.`,
+        description: scatterInWords(columns[0].label, columns[0].values, columns[1].label, columns[1].values),
         height: truth ? 260 : 320,
       });
     // Only the recovered latents move during a run.

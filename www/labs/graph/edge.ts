@@ -5,6 +5,7 @@ import type { Edge, EdgeMechanism } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { edgeText, type ShownEdge, weightText } from "../../plots/graph-key.js";
 import { cloud, extent, plane } from "../../plots/plane.js";
+import { courseOf } from "../../plots/words.js";
 import { shorten } from "../../ui/format.js";
 import type { Picture } from "./methods.js";
 
@@ -48,12 +49,9 @@ function mechanismFigure(
     ? `, with ${others.map((name) => shorten(name)).join(", ")} held at the median`
     : "";
   const doubt = kind === "directed" ? "" : " The reverse direction fits as well.";
-  const [start, middle, end] = [median[0], median[median.length >> 1], median.at(-1)].map((value = 0) =>
-    weightText(value),
-  );
   return figure(recipe, {
     caption: `The median of ${shorten(to)} and a band that holds 90% of it${held}.${doubt}`,
-    description: `${to} against ${from}. Its median goes from ${start} through ${middle} to ${end}.`,
+    description: `${to} against ${from}. Its median ${courseOf(median)}.`,
     height: 250,
   });
 }

@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { ModelView, PairView } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { cloud, plane } from "../../plots/plane.js";
+import { courseOf, scatterInWords } from "../../plots/words.js";
 import { axis, bands, identity, sides } from "./models.js";
 
 /** One direction's fit with its bands, and its residuals, both against the supposed cause. */
@@ -23,10 +24,10 @@ export function equationFigures(view: PairView, model: ModelView): TemplateResul
       cloud(view.points[cause], equation.residuals, { color }),
     ]);
   return html`
-    ${figure(fit, { caption: "Median, with 50% and 90% bands.", description: `The fit of ${label}.` })}
+    ${figure(fit, { caption: "Median, with 50% and 90% bands.", description: `The fit of ${label}. From left to right its median ${courseOf(equation.bands[2])}.` })}
     ${figure(residuals, {
       caption: "The right direction leaves no pattern.",
-      description: `The residuals of ${label}.`,
+      description: `${scatterInWords(view.variables[cause], view.points[cause], `the residual of ${label}`, equation.residuals)} The leftover dependence below measures any pattern.`,
       height: 170,
     })}`;
 }

@@ -4,6 +4,7 @@ import type { ModelScore, ModelView, PairView, Report } from "../../generated/un
 import { figure } from "../../plots/figure.js";
 import { lossFigure } from "../../plots/losses.js";
 import { cloud, plane } from "../../plots/plane.js";
+import { scatterInWords } from "../../plots/words.js";
 import { fixed } from "../../ui/format.js";
 import type { Scene } from "../../ui/player.js";
 import type { Desk } from "../lab.js";
@@ -44,7 +45,7 @@ function observed(view: PairView): TemplateResult {
   const count = `${points[0].length.toLocaleString("en")} points`;
   return figure(() => plane(axis(view, 0), axis(view, 1), [cloud(...points)]), {
     caption: outside ? `${count}, with ${outside} beyond the frame.` : `${count}.`,
-    description: `Scatter plot of ${variables[1]} against ${variables[0]}.`,
+    description: scatterInWords(variables[0], points[0], variables[1], points[1]),
   });
 }
 

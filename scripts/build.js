@@ -1,6 +1,7 @@
 // Builds the npm package (dist/package/), the site (dist/site/) and the single file (dist/unmix.html).
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { buildCourse, readPage } from "./pages.js";
 import { installPackages } from "./setup.js";
 import { npx, root } from "./shell.js";
 import { buildWasm, generated } from "./wasm.js";
@@ -43,8 +44,9 @@ const script = `if (!customElements.get("unmix-lab")) {${code}\n}`.replace(/<(?=
 // The byte order mark keeps it UTF-8 on a host page in another encoding.
 writeFileSync(join(root, "dist/site/unmix.js"), `\ufeff${script}`);
 
-const page = readFileSync(join(root, "index.html"), "utf8");
+const page = readPage("index.html");
 const pageWith = (/** @type {string} */ tag) => page.replace('<script src="unmix.js"></script>', () => tag);
 writeFileSync(join(root, "dist/site/index.html"), pageWith('<script src="unmix.js" data-site></script>'));
 writeFileSync(join(root, "dist/unmix.html"), pageWith(`<script data-site>${script}</script>`));
+await buildCourse();
 console.log("Built dist/package/, dist/site/ and dist/unmix.html.");

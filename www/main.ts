@@ -1,4 +1,7 @@
 // The site around the lab: it keeps the address and the lab in step.
+import { gallery } from "./api/presets.js";
+import { EXAMPLE } from "./site/gallery.js";
+import { fillLanding } from "./site/landing.js";
 import { acceptDrops } from "./ui/drop.js";
 import { LabElement } from "./ui/lab-element.js";
 
@@ -10,7 +13,23 @@ if (lab instanceof LabElement) {
     // Replacing keeps a framed lab out of its host's history.
     history.replaceState(null, "", lab.address);
   });
-  addEventListener("hashchange", () => void lab.open(location.hash));
+  addEventListener("hashchange", () => follow(lab, true));
   acceptDrops(document, (file) => void lab.openTable(file));
-  void lab.open(location.hash);
+  fillLanding(lab);
+  follow(lab, false);
+}
+
+/** The fragment is a link, an example's name, or a section of this page. */
+function follow(lab: LabElement, hasOpened: boolean): void {
+  const { hash } = location;
+  const preset = gallery.find(({ name }) => hash === EXAMPLE + name);
+  if (preset) {
+    void lab.openPreset(preset.name);
+    if (!hasOpened) return;
+    document.querySelector("main")?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  } else if (!document.getElementById(hash.slice(1))) void lab.open(hash);
+  // The browser has scrolled to the section, and the address goes back to holding the experiment.
+  else if (hasOpened) history.replaceState(null, "", lab.address);
+  else void lab.open();
 }

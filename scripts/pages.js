@@ -1,0 +1,34 @@
+// Turns the site's HTML sources into pages that need no other file but the script.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { root } from "./shell.js";
+
+const read = (/** @type {string} */ path) => readFileSync(join(root, path), "utf8");
+
+/**
+ * A page with its style sheets inside it.
+ * @param {string} path From the project's root, as are the sheets' paths.
+ */
+export function readPage(path) {
+  return read(path).replace(
+    /<link rel="stylesheet" href="(.+?)" \/>/g,
+    (_, sheet) => `<style>${read(sheet)}</style>`,
+  );
+}
+
+/** Writes the course. In its source, a frame names a preset and link options, and here gets their link. */
+export async function buildCourse() {
+  /** @type {typeof import("../www/api/index.js")} */
+  const { link, presets } = await import(pathToFileURL(join(root, "dist/package/index.js")).href);
+  let page = readPage("www/site/course.html");
+  for (const [attributes, name = "", options = ""] of page.matchAll(
+    /data-preset="(.+?)"\s+data-options='(.+?)'/g,
+  )) {
+    const experiment = presets[name];
+    if (!experiment) throw new Error(`The course names a preset that does not exist: ${name}.`);
+    const fragment = await link(experiment, { embed: true, ...JSON.parse(options) });
+    page = page.replace(attributes, `src="index.html${fragment}"`);
+  }
+  writeFileSync(join(root, "dist/site/course.html"), page);
+}

@@ -1,0 +1,18 @@
+// What stands under the lab on the site's own page.
+import { render } from "lit";
+import { homeOf } from "../embed/home.js";
+import { chooser } from "./chooser.js";
+import { shelves } from "./gallery.js";
+
+export function fillLanding(lab: Element): void {
+  render(shelves(), document.getElementById("examples") as HTMLElement);
+  render(chooser(), document.getElementById("methods") as HTMLElement);
+
+  // The single file has no course beside it, so it points at the public one, if there is one.
+  if (document.querySelector("script[data-site][src]")) return;
+  const { script } = homeOf(lab);
+  for (const link of document.querySelectorAll<HTMLAnchorElement>('a[href="course.html"]')) {
+    if (script) link.href = new URL("course.html", script).href;
+    else link.closest("li")?.remove();
+  }
+}

@@ -25,6 +25,8 @@ run(
   "js",
   ...strict,
 );
+process.env.RUSTDOCFLAGS = "--deny warnings";
+run("cargo", "doc", "--locked", "--no-deps");
 run("cargo", "test", "--locked");
 
 const files = readdirSync(join(root, "tests"), { recursive: true, encoding: "utf8" });

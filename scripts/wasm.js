@@ -1,7 +1,7 @@
 // Compiles the crate to WebAssembly, with its bindings and types, into www/generated/.
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { installWasmBindgen, installWasmTarget, WASM_TARGET } from "./setup.js";
 import { npx, root, run } from "./shell.js";
@@ -10,11 +10,12 @@ export const generated = join(root, "www/generated");
 
 export function buildWasm() {
   installWasmTarget();
-  const target = ["--target", WASM_TARGET, "--target-dir", "target", "--profile", "wasm"];
+  const folder = resolve(root, process.env.CARGO_TARGET_DIR || "target");
+  const target = ["--target", WASM_TARGET, "--target-dir", folder, "--profile", "wasm"];
   const features = ["--no-default-features", "--features", "js"];
   run("cargo", "rustc", "--locked", "--lib", "--crate-type", "cdylib", ...target, ...features);
 
-  const compiled = join(root, "target", WASM_TARGET, "wasm/unmix.wasm");
+  const compiled = join(folder, WASM_TARGET, "wasm/unmix.wasm");
   const stamp = join(generated, "source.sha256");
   const hash = createHash("sha256").update(readFileSync(compiled)).digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === hash) return;

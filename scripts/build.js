@@ -1,5 +1,6 @@
 // Builds the npm package (dist/package/), the site (dist/site/) and the single file (dist/unmix.html).
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buildCourse, readPage } from "./pages.js";
 import { installPackages } from "./setup.js";
@@ -16,20 +17,35 @@ if (publicUrl && !(/^https?:\/\//.test(publicUrl) && URL.canParse(publicUrl))) {
     `UNMIX_PUBLIC_URL must be an address such as https://example.org/unmix/; it is ${publicUrl}.`,
   );
 }
-const define = { UNMIX_PUBLIC_URL: JSON.stringify(publicUrl) };
 
 /**
  * @param {string} entry
  * @param {string} outDir
  * @param {string} fileName
  * @param {"es" | "iife"} format
+ * @param {Record<string, unknown>} constants Values for the names that the code declares.
  * @returns {Promise<string>} The script.
  */
-export async function bundle(entry, outDir, fileName, format) {
+export async function bundle(entry, outDir, fileName, format, constants = {}) {
+  const define = Object.fromEntries(
+    Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]),
+  );
   const lib = { entry, formats: [format], name: "unmix", fileName: () => fileName };
   const options = { lib, outDir, emptyOutDir: outDir !== generated, target: "es2022" };
   await build({ root, configFile: false, logLevel: "warn", define, build: options });
   return readFileSync(resolve(root, outDir, fileName), "utf8");
+}
+
+/** The files in dist/site/, and a hash of them all. */
+function listSite() {
+  const site = join(root, "dist/site");
+  const paths = readdirSync(site, { recursive: true, encoding: "utf8" }).sort();
+  const files = paths.filter((path) => statSync(join(site, path)).isFile());
+  const hash = files.reduce(
+    (hash, path) => hash.update(readFileSync(join(site, path))),
+    createHash("sha256"),
+  );
+  return { files: files.map((path) => path.replaceAll("\\", "/")), hash: hash.digest("hex").slice(0, 16) };
 }
 
 await bundle("www/api/worker.ts", generated, "worker.js", "iife");
@@ -38,15 +54,21 @@ npx("tsc", "--project", "www/api");
 cpSync(join(generated, "unmix.d.ts"), join(root, "dist/package/types/generated/unmix.d.ts"));
 
 // A classic script, because a sandboxed frame may load modules only from servers that send CORS headers.
-const code = await bundle("www/bundle.ts", "dist/site", "unmix.js", "iife");
-// A page may include it twice, and an element can be defined only once.
-const script = `if (!customElements.get("unmix-lab")) {${code}\n}`.replace(/<(?=\/script|!--)/gi, "\\x3c");
+const page = readPage("index.html");
+const constants = { UNMIX_PUBLIC_URL: publicUrl, UNMIX_PAGE: page };
+const code = await bundle("www/bundle.ts", "dist/site", "unmix.js", "iife", constants);
+// "Download this demo" reads this function's source. A page may include it twice, but it can run only once.
+const wrapped = `(function unmixBundle() {if (customElements.get("unmix-lab")) return;${code}\n})()`;
+const script = wrapped.replace(/<(?=\/script|!--)/gi, "\\x3c");
 // The byte order mark keeps it UTF-8 on a host page in another encoding.
 writeFileSync(join(root, "dist/site/unmix.js"), `\ufeff${script}`);
 
-const page = readPage("index.html");
 const pageWith = (/** @type {string} */ tag) => page.replace('<script src="unmix.js"></script>', () => tag);
 writeFileSync(join(root, "dist/site/index.html"), pageWith('<script src="unmix.js" data-site></script>'));
 writeFileSync(join(root, "dist/unmix.html"), pageWith(`<script data-site>${script}</script>`));
 await buildCourse();
+
+// Last, because it lists the site's other files.
+await bundle("www/offline/worker.ts", generated, "unmix-offline.js", "iife", { UNMIX_SITE: listSite() });
+cpSync(join(generated, "unmix-offline.js"), join(root, "dist/site/unmix-offline.js"));
 console.log("Built dist/package/, dist/site/ and dist/unmix.html.");

@@ -41,18 +41,27 @@ export function installWasmBindgen() {
   return local;
 }
 
-/** @returns {Promise<string>} The path of a Chromium, for the tests and benchmarks. */
-export async function installBrowser() {
-  const onPath = () =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => output("which", name)).find(Boolean);
-  const { chromium } = await import("playwright-core");
-  const found = process.env.CHROMIUM ?? onPath();
+/** Each browser's programs, with Debian's package first, and what Playwright installs otherwise. */
+const BROWSERS = {
+  chromium: { programs: ["chromium", "chromium-browser", "google-chrome"], flags: ["--no-shell"] },
+  firefox: { programs: ["firefox-esr", "firefox"], flags: [] },
+};
+
+/**
+ * @param {keyof typeof BROWSERS} name
+ * @returns {Promise<string>} The browser's path, for the tests and benchmarks.
+ */
+export async function installBrowser(name = "chromium") {
+  const { programs, flags } = BROWSERS[name];
+  const onPath = () => programs.map((program) => output("which", program)).find(Boolean);
+  const browser = (await import("playwright-core"))[name];
+  const found = process.env[name.toUpperCase()] ?? onPath();
   if (found) return found;
   if (process.getuid?.() === 0 && output("apt-get", "--version")) {
     run("apt-get", "update");
-    run("apt-get", "install", "--yes", "chromium");
-  } else if (!existsSync(chromium.executablePath())) {
-    npx("playwright-core", "install", "--no-shell", "chromium");
+    run("apt-get", "install", "--yes", `${programs[0]}`);
+  } else if (!existsSync(browser.executablePath())) {
+    npx("playwright-core", "install", ...flags, name);
   }
-  return onPath() ?? chromium.executablePath();
+  return onPath() ?? browser.executablePath();
 }

@@ -7,7 +7,8 @@ import { npx, root, run } from "./shell.js";
 await import("./build.js");
 installLinters();
 installPackages("bench/peers");
-await installBrowser();
+await installBrowser("chromium");
+await installBrowser("firefox");
 
 run("cargo", "fmt", "--check");
 npx("biome", "ci", "--error-on-warnings");

@@ -30,6 +30,8 @@ export interface BatchOptions<Want extends Wanted = "report"> {
   workers?: number;
   /** Gets a picture of each experiment under way, about ten times a second and at its end. */
   onView?: (moment: Entry & { status: Status; view: Snapshot }) => void;
+  /** Awaited before each slice of work, so the batch pauses for as long as its promise is pending. */
+  gate?: () => Promise<void>;
 }
 
 const SLICE_MILLISECONDS = 80;
@@ -53,7 +55,7 @@ function hire(count: number): number {
  */
 export async function* batch<Want extends Wanted = "report">(
   experiments: Iterable<Experiment>,
-  { want, signal, workers = Math.min(cores(), 8), onView }: BatchOptions<Want> = {},
+  { want, signal, workers = Math.min(cores(), 8), onView, gate }: BatchOptions<Want> = {},
 ): AsyncGenerator<BatchResult<Want>, void, undefined> {
   checkWorkers(workers);
   const waiting = experiments[Symbol.iterator]();
@@ -67,6 +69,7 @@ export async function* batch<Want extends Wanted = "report">(
     try {
       session = await Session.startAlone(experiment, hasThreads ? worker : 0);
       do {
+        if (gate) await abortable(signal, gate);
         const status = await session.advance({ milliseconds: SLICE_MILLISECONDS });
         const view = onView && (await session.view());
         if (view && isWanted()) onView({ index, milliseconds: session.milliseconds, status, view });

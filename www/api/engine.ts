@@ -27,7 +27,12 @@ export class Engine {
     const text = atob(packed);
     const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    await wasm.default({ module_or_path: await new Response(stream).arrayBuffer() });
+    await wasm.default({ module_or_path: await new Response(stream).arrayBuffer() }).catch((cause) => {
+      const remedy = /security policy|CSP/i.test(String(cause))
+        ? "The page's security policy must allow script-src 'wasm-unsafe-eval'."
+        : "It needs WebAssembly with SIMD, which current browsers have unless it is turned off.";
+      throw refusal("wasm-blocked", `Unmix cannot start here. ${remedy}`, cause);
+    });
   }
 
   async start(parcel: Parcel): Promise<{ id: number; status: Status; parts: number; milliseconds: number }> {

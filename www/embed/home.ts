@@ -3,7 +3,7 @@
 /** From the environment variable of that name, at build time. */
 declare const UNMIX_PUBLIC_URL: string;
 
-const script = document.currentScript as HTMLScriptElement | null;
+export const script = document.currentScript as HTMLScriptElement | null;
 
 /** Whether the page is Unmix's own, rather than a host's. */
 export const isSite = script?.hasAttribute("data-site") ?? false;

@@ -36,3 +36,25 @@ export function partRules({ controls, panels }: Look, isConcealed: boolean): str
     .filter(Boolean)
     .join("\n");
 }
+
+/** The ids of what a lab has on its page, hidden or not, with the names that it shows for them. */
+export type Parts = Record<"controls" | "panels", [id: string, name: string][]>;
+
+export function partsOf(root: ParentNode): Parts {
+  function all(kind: PartKind): [string, string][] {
+    const names = new Map<string, string>();
+    for (const part of root.querySelectorAll<HTMLElement>(`${selector(kind)}:not([hidden])`)) {
+      const id = part.dataset[kind] as string;
+      if (!names.has(id)) names.set(id, nameOf(part) || id);
+    }
+    return [...names];
+  }
+  return { controls: all("control"), panels: all("panel") };
+}
+
+/** Its `data-name`, or else its heading or label, without any value or badge that stands in it. */
+function nameOf(part: HTMLElement): string {
+  const { childNodes } = part.querySelector("h3, summary, .field > span") ?? part;
+  const words = [...childNodes].filter((node) => node instanceof Text).map(({ data }) => data);
+  return part.dataset.name ?? words.join("").trim();
+}

@@ -56,6 +56,7 @@ export class LabElement extends LitElement {
   ].map(unsafeCSS);
 
   static override get observedAttributes(): string[] {
+    // biome-ignore lint/complexity/noThisInStatic: Lit's getter has to run on this class.
     return [...super.observedAttributes, "preset", "link", ...OPTION_ATTRIBUTES];
   }
 

@@ -20,6 +20,8 @@ export interface Scene<LabView = Snapshot> {
   status: Status;
   view: LabView;
   report?: Report;
+  /** Resolves when the lab is not held. Give it to a batch, so that it pauses with the lab. */
+  gate(): Promise<void>;
   /** Whether an exercise has taken the truth out. Whatever else a panel asks for must not show it either. */
   isConcealed?: boolean;
 }
@@ -37,7 +39,7 @@ export class Player {
   #finished?: Scene;
   #open = new Set<Session>();
   #request = 0;
-  #isHeld = false;
+  #hold?: { over: Promise<void>; end(): void };
   /** Whether the run is paused only because it is held. */
   #resumes = false;
   #reportOptions?: ReportOptions;
@@ -74,13 +76,16 @@ export class Player {
 
   /** A held run pauses, and goes on when it is let go. */
   hold(isHeld: boolean): void {
-    this.#isHeld = isHeld;
+    if (isHeld === Boolean(this.#hold)) return;
+    this.#hold?.end();
+    let end = () => {};
+    this.#hold = isHeld ? { over: new Promise((resume) => (end = resume)), end } : undefined;
     if (isHeld ? this.state === "running" : this.state === "paused" && this.#resumes) this.play();
   }
 
   play(): void {
-    this.#resumes = this.#isHeld;
-    this.#enter(this.#isHeld ? "paused" : "running");
+    this.#resumes = Boolean(this.#hold);
+    this.#enter(this.#resumes ? "paused" : "running");
     const request = this.#request;
     this.#enqueue(async () => {
       while (this.state === "running" && request === this.#request) {
@@ -163,7 +168,7 @@ export class Player {
       status.done ? session.report(this.#reportOptions) : undefined,
     ]);
     if (session !== this.#session) return;
-    this.scene = { experiment, session, status, view, report };
+    this.scene = { experiment, session, status, view, report, gate: async () => this.#hold?.over };
     if (report) this.#finished = this.scene;
     this.#enter(report && this.state !== "error" ? "done" : this.state, this.error);
   }

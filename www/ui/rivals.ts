@@ -72,8 +72,9 @@ class Rivals extends AsyncDirective {
       if (!signal.aborted) this.setValue(this.#picture());
     };
     const experiment = { ...this.#scene.experiment, method, queries: [] };
+    const { gate } = this.#scene;
     try {
-      for await (const result of batch([experiment], { want: this.#want, signal, onView: update }))
+      for await (const result of batch([experiment], { want: this.#want, signal, onView: update, gate }))
         update(result);
     } catch (error) {
       if (!signal.aborted) throw error;

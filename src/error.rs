@@ -25,7 +25,12 @@ pub enum Error {
     #[error("This link is too large: a link holds at most {limit} characters.")]
     OversizedLink { limit: usize },
 
-    #[error("This experiment uses the table \"{name}\", which links do not carry. Open that file to run it.")]
+    #[error(
+        "The table does not fit into a link, which holds {limit} characters: about 5,000 cells. Send the file along with a link that leaves it out."
+    )]
+    TableTooLargeForLink { limit: usize },
+
+    #[error("This experiment uses the table \"{name}\", which is not in the link. Open that file to run it.")]
     TableNeeded { name: String },
 
     #[error(
@@ -56,6 +61,16 @@ pub enum Error {
         "No row has the observational label \"{label}\" in column \"{column}\". Its labels are {labels}."
     )]
     UnknownEnvironment { column: String, label: String, labels: String },
+
+    #[error(
+        "Column \"{column}\" has more than {limit} different labels, which is too many environments. Choose another column."
+    )]
+    TooManyLabels { column: String, limit: usize },
+
+    #[error(
+        "None of the {rows} rows is left after dropping those with {lack}. Leave out the emptiest columns."
+    )]
+    NoCompleteRows { rows: usize, lack: String },
 
     #[error("This method needs at least two numeric columns, and the table has {found}.")]
     TooFewColumns { found: String },

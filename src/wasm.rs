@@ -1,11 +1,13 @@
 //! The exports behind the npm package. Settings arrive as JSON, and a table's cells beside them.
 
-use js_sys::{Float64Array, Reflect, Uint8Array};
+use std::sync::Arc;
+
+use js_sys::{ArrayBuffer, Float64Array, Map, Object, Reflect, Uint8Array};
 use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
-use crate::experiment::{Data, Experiment, Link, LinkOptions};
+use crate::experiment::{CsvData, Data, Experiment, Link, LinkOptions};
 use crate::methods::Share;
 use crate::methods::discovery::SampleRequest;
 use crate::simulate::MultiNode;
@@ -23,7 +25,21 @@ impl From<Error> for JsValue {
 }
 
 fn to_js(value: &impl Serialize) -> JsResult {
-    Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true))?)
+    without_maps(serde_wasm_bindgen::to_value(value)?)
+}
+
+/// Turns each `Map` into an object. The serialiser's own way assigns keys, which loses `__proto__`.
+fn without_maps(value: JsValue) -> JsResult {
+    if !value.is_object() || ArrayBuffer::is_view(&value) {
+        return Ok(value);
+    }
+    let object = if value.has_type::<Map>() { Object::from_entries(&value)? } else { value.unchecked_into() };
+    for (key, inner) in Object::keys(&object).iter().zip(Object::values(&object).iter()) {
+        if inner.is_object() {
+            Reflect::set(&object, &key, &without_maps(inner)?)?;
+        }
+    }
+    Ok(object.into())
 }
 
 fn to_json(value: &impl Serialize) -> String {
@@ -34,24 +50,51 @@ fn parse(json: &str) -> crate::Result<Value> {
     serde_json::from_str(json).map_err(|error| Error::InvalidExperiment(error.to_string()))
 }
 
+/// A file that has been read.
+#[wasm_bindgen]
+pub struct Table(Arc<table::Table>);
+
+#[wasm_bindgen]
+impl Table {
+    #[wasm_bindgen(constructor)]
+    pub fn new(bytes: &[u8]) -> JsResult<Self> {
+        Ok(Self(Arc::new(table::read(bytes)?)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "TableSummary")]
+    pub fn summary(&self) -> JsResult {
+        to_js(&self.0.summary())
+    }
+
+    /// `choice` is the JSON of a `csv`'s `select` and `environment`.
+    #[wasm_bindgen(unchecked_return_type = "TableCheck")]
+    pub fn check(&self, choice: &str) -> JsResult {
+        let choice: CsvData = tagged::read(parse(choice)?).map_err(Error::InvalidExperiment)?;
+        to_js(&CsvData { table: Some(self.0.clone()), ..choice }.check()?)
+    }
+}
+
 /// A checked experiment.
 #[wasm_bindgen]
 pub struct Plan(Experiment);
 
 #[wasm_bindgen]
 impl Plan {
-    /// `columns` fill the empty ones of a `table` in order, and `bytes` are those of a `csv`.
+    /// `columns` fill the empty ones of a `table` in order.
     #[wasm_bindgen(constructor)]
-    pub fn new(json: &str, columns: Vec<Float64Array>, bytes: Option<Vec<u8>>) -> JsResult<Self> {
+    pub fn new(json: &str, columns: Vec<Float64Array>) -> JsResult<Self> {
         let mut experiment = Experiment::from_json(json)?;
-        match &mut experiment.data {
-            Data::Table(table) => {
-                table.columns.values_mut().zip(columns).for_each(|(column, cells)| *column = cells.to_vec())
-            }
-            Data::Csv(csv) => csv.bytes = bytes,
-            _ => {}
+        if let Data::Table(table) = &mut experiment.data {
+            table.columns.values_mut().zip(columns).for_each(|(column, cells)| *column = cells.to_vec());
         }
         Ok(Self(experiment))
+    }
+
+    /// Gives a `csv` its contents.
+    pub fn attach(&mut self, table: &Table) {
+        if let Data::Csv(csv) = &mut self.0.data {
+            csv.table = Some(table.0.clone());
+        }
     }
 
     pub fn link(self, options: &str) -> JsResult<String> {
@@ -164,9 +207,9 @@ pub fn check_table_size(bytes: f64) -> JsResult<()> {
     Ok(table::check_size(bytes as usize)?)
 }
 
-#[wasm_bindgen(js_name = describeTable, unchecked_return_type = "TableSummary")]
-pub fn describe_table(bytes: &[u8]) -> JsResult {
-    to_js(&table::read(bytes, None)?.summary())
+#[wasm_bindgen(js_name = checkTableShape)]
+pub fn check_table_shape(rows: f64, columns: f64) -> JsResult<()> {
+    Ok(table::check_shape(rows as usize, columns as usize)?)
 }
 
 /// `settings` is the JSON of a [`MultiNode`].

@@ -102,7 +102,7 @@ test("every refusal has a code, and leaves the package working", async () => {
     [{ ...carefl, queries: [{ set: "z", to: 1 }] }, "invalid-query"],
     [{ ...carefl, method: { name: "carefl", learningRate: 10 } }, "diverged"],
     [{ ...carefl, data: { kind: "csv", text: 7 } }, "invalid-experiment"],
-    [{ ...carefl, data: { kind: "csv", bytes: new Uint8Array(200 << 20) } }, "oversized-table"],
+    [{ ...carefl, data: { kind: "csv", bytes: new Uint8Array(600 << 20) } }, "oversized-table"],
     [{ ...carefl, data: { kind: "table", columns: { x, y: [1] } } }, "invalid-table"],
     [{ ...carefl, data: { kind: "table", columns: { x: ["1"] } } }, "not-a-number"],
   ]) {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
-use super::{Experiment, VERSION, check_version};
+use super::{Data, Experiment, VERSION, check_version};
 use crate::error::{Error, Result, check_range};
 use crate::methods::Method;
 use crate::tagged;
@@ -23,6 +23,7 @@ const MAX_PARTS: u32 = 100;
 const MAX_TITLE: u32 = 200;
 const MAX_CAPTION: u32 = 2000;
 const OVERSIZED: Error = Error::OversizedLink { limit: MAX_CHARACTERS };
+const OVERSIZED_TABLE: Error = Error::TableTooLargeForLink { limit: MAX_CHARACTERS };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct Link {
@@ -38,6 +39,9 @@ pub struct LinkOptions {
     pub embed: bool,
     /// Start as soon as the page opens. Default true.
     pub autorun: bool,
+    /// Put a small table's cells into the link, for all who get it to read. Default false.
+    #[serde(rename = "includeTable", skip_serializing_if = "std::ops::Not::not")]
+    pub include_table: bool,
     /// The digest that the sender got, for the page to check its replay against.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
@@ -80,6 +84,7 @@ impl Default for LinkOptions {
         Self {
             embed: false,
             autorun: true,
+            include_table: false,
             digest: None,
             release: None,
             rivals: Vec::new(),
@@ -94,21 +99,24 @@ impl Default for LinkOptions {
 }
 
 impl Link {
-    /// A user's table is replaced by its name and fingerprint. The queries about it are left out
-    /// too, since they hold its values.
+    /// Unless the options include it, a user's table is replaced by its name and fingerprint. The
+    /// queries about it are then left out too, since they hold its values.
     ///
     /// # Errors
     ///
     /// If the experiment is not valid, or its table cannot be read.
     pub fn new(experiment: &Experiment, options: LinkOptions) -> Result<Self> {
         experiment.validate()?;
-        let experiment = match experiment.data.stand_in()? {
-            Some(data) => {
-                Experiment { data, method: experiment.method.clone(), queries: Vec::new(), ..*experiment }
-            }
-            None => experiment.clone(),
+        let Some(csv) = experiment.data.as_csv()? else {
+            return Ok(Self { experiment: experiment.clone(), options });
         };
-        Ok(Self { experiment, options })
+        let (csv, queries) = if options.include_table {
+            (csv.written_out()?.ok_or(OVERSIZED_TABLE)?, experiment.queries.clone())
+        } else {
+            (csv.stand_in()?, Vec::new())
+        };
+        let (data, method) = (Data::Csv(csv), experiment.method.clone());
+        Ok(Self { experiment: Experiment { data, method, queries, ..*experiment }, options })
     }
 
     /// The part of the address from `#` on.
@@ -120,7 +128,8 @@ impl Link {
         let json = serde_json::to_vec(self).expect("a link is plain data");
         let fragment = format!("#v{VERSION}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, 9)));
         if json.len() > MAX_JSON_BYTES || fragment.len() > MAX_CHARACTERS {
-            Err(OVERSIZED)
+            let has_table = self.options.include_table && matches!(self.experiment.data, Data::Csv(_));
+            Err(if has_table { OVERSIZED_TABLE } else { OVERSIZED })
         } else {
             Ok(fragment)
         }

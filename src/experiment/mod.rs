@@ -10,9 +10,10 @@ mod report;
 mod run;
 mod scoring;
 mod snapshot;
+mod tables;
 mod threads;
 
-pub use data::{CsvData, Data, Drawn, TableData};
+pub use data::{Data, Drawn};
 pub use link::{Link, LinkOptions, Theme};
 pub use presets::{Preset, presets};
 pub use report::{Outcome, Report, Score};
@@ -21,6 +22,7 @@ pub use scoring::{MatchedLatents, SourcesScore, TrueGraph, TrueLatents, TrueSour
 pub use snapshot::{
     Assessment, MeasuredDependence, MechanismBand, MechanismCurve, Recovery, RecoveryScore, Snapshot,
 };
+pub use tables::{CsvData, TableData};
 pub use threads::{run, run_with};
 
 use schemars::JsonSchema;

@@ -37,6 +37,7 @@ pub struct Run {
     findings: OnceCell<Findings>,
     failure: Option<Error>,
     placement: Placement,
+    most_copies: u32,
     notices: Vec<Notice>,
     key: Option<AnswerKey>,
     /// Present for a method that recovers latents.
@@ -65,7 +66,7 @@ impl Run {
     pub async fn start_owned(experiment: Experiment) -> Result<Self> {
         experiment.validate()?;
         let Experiment { seed, backend, data, method, queries, .. } = experiment;
-        let Loaded { rows, key, world, mut notices } = data.load(seed)?;
+        let Loaded { rows, key, world, mut notices, most_copies } = data.load(seed)?;
         let mut fit = method.start(&rows, seed)?;
         queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
         let placement = match fit.seat() {
@@ -83,6 +84,7 @@ impl Run {
             findings: OnceCell::new(),
             failure: None,
             placement,
+            most_copies,
             notices,
             key,
             assessor,
@@ -114,9 +116,10 @@ impl Run {
         &self.placement
     }
 
-    /// How many copies of this run could share its work. On a GPU, one is enough.
+    /// How many copies of this run could share its work. On a GPU, one is enough, and a large
+    /// table leaves room for few.
     pub fn parts(&self) -> u32 {
-        if self.placement.kind == Backend::Gpu { 1 } else { self.fit.parts() }
+        if self.placement.kind == Backend::Gpu { 1 } else { self.fit.parts().min(self.most_copies) }
     }
 
     /// Makes this run one of several copies, before its first step. Each then steps until it has a

@@ -6,6 +6,7 @@ pub mod classical;
 pub mod discovery;
 mod fit;
 pub mod ica;
+mod inspection;
 pub mod lfoica;
 mod losses;
 pub mod pair;
@@ -15,6 +16,7 @@ mod standard;
 pub mod umni;
 
 pub use fit::{BRIEF_ROWS, Findings, Fit, Progress, Share, View};
+pub use inspection::{TableCheck, TableProblem};
 pub use losses::LossCurve;
 pub(crate) use query::check_columns;
 pub use query::{Answer, Query};

@@ -34,12 +34,8 @@ impl Standard {
 
     /// Refuses too few columns or rows, and constant or collinear columns.
     pub fn of_rows(data: &Dataset, rows: &[usize], least_rows: usize) -> Result<Self> {
-        data.check_two_columns()?;
+        Self::check_shape(data, rows.len(), least_rows)?;
         let size = data.names.len();
-        let needed = least_rows.max(size + 5);
-        if rows.len() < needed {
-            return Err(Error::TooFewRows { rows: rows.len(), needed });
-        }
         let (mut values, mut scales, mut notices) =
             (Array2::zeros((size, rows.len())), Vec::new(), Vec::new());
         for ((name, column), mut standard) in data.names.iter().zip(&data.columns).zip(values.rows_mut()) {
@@ -51,8 +47,15 @@ impl Standard {
         }
         let products = values.dot(&values.t());
         let correlation = DMatrix::from_fn(size, size, |a, b| products[[a, b]] / rows.len() as f64);
-        check_independent(&data.names, &correlation, LEAST_VARIANCE)?;
+        notices.extend(check_independent(&data.names, &correlation, LEAST_VARIANCE)?);
         Ok(Self { names: data.names.clone(), scales, values, correlation, notices })
+    }
+
+    /// Refuses too few columns, or too few rows for them.
+    pub fn check_shape(data: &Dataset, rows: usize, least_rows: usize) -> Result<()> {
+        data.check_two_columns()?;
+        let needed = least_rows.max(data.names.len() + 5);
+        if rows < needed { Err(Error::TooFewRows { rows, needed }) } else { Ok(()) }
     }
 
     pub fn size(&self) -> usize {

@@ -1,15 +1,43 @@
 //! What one cell of text means.
 
+use arrayvec::ArrayString;
+
 /// Compared without regard to case. Spreadsheet errors such as `#N/A` are missing too.
-const MISSING: [&str; 14] =
-    ["", "na", "n/a", "n.a.", "<na>", "nan", "null", "none", "missing", "\\n", "?", ".", "-", "--"];
-const DECORATIONS: [char; 6] = ['%', '$', '€', '£', '¥', '\u{feff}'];
+const MISSING: [&str; 16] = [
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "<na>",
+    "nan",
+    "null",
+    "missing",
+    "\\n",
+    "?",
+    ".",
+    "inf",
+    "-inf",
+    "+inf",
+    "infinity",
+    "-infinity",
+];
+/// Missing among numbers, but a fair name for an environment.
+const NOTHING: [&str; 3] = ["none", "-", "--"];
+
+/// Room for any number that a program writes, without an allocation per cell.
+type Spelling = ArrayString<64>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell {
     Number(f64),
     Missing,
     Text,
+}
+
+impl Cell {
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Number(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,46 +48,71 @@ pub enum DecimalMark {
 
 impl DecimalMark {
     pub fn read(self, text: &str) -> Cell {
-        let text = text.trim();
-        if self == Self::Point
-            && let Ok(value) = text.parse::<f64>()
-        {
-            return if value.is_finite() { Cell::Number(value) } else { Cell::Missing };
-        }
-        let is_spreadsheet_error = text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A");
-        if is_spreadsheet_error || MISSING.iter().any(|word| word.eq_ignore_ascii_case(text)) {
-            return Cell::Missing;
-        }
-        match self.plain_spelling(text).map(|plain| plain.parse::<f64>()) {
-            Some(Ok(value)) if value.is_finite() => Cell::Number(value),
-            Some(Ok(_)) => Cell::Missing,
-            _ => Cell::Text,
+        let plain = if self == Self::Point { text.trim_ascii().parse().ok() } else { None };
+        match plain.or_else(|| self.read_as_shown(text)) {
+            Some(value) if f64::is_finite(value) => Cell::Number(value),
+            None if !is_missing(text.trim()) && !is_among(&NOTHING, text.trim()) => Cell::Text,
+            _ => Cell::Missing,
         }
     }
 
-    /// Rewrites a number as spreadsheets show it, such as `−1 234,5 €` or `($12)`, for Rust's parser.
-    fn plain_spelling(self, text: &str) -> Option<String> {
-        let (decimal, thousands) = if self == Self::Point { ('.', ',') } else { (',', '.') };
-        let bare = text.replace(DECORATIONS, "").replace(['−', '–'], "-");
-        let bare = bare.trim();
-        let (sign, digits) = match bare.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
-            Some(inside) => ("-", inside.trim()),
-            None => bare.split_at(bare.starts_with(['-', '+']).into()),
-        };
-        let (whole, fraction) = digits.split_once(decimal).map_or((digits, None), |(a, b)| (a, Some(b)));
-        let groups: Vec<&str> =
-            whole.split(|c: char| c == thousands || c.is_whitespace() || "'’".contains(c)).collect();
-        let is_triple = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
-        let leads_well = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
-        if groups.len() > 1 && !(leads_well && groups[1..].iter().all(is_triple)) {
-            return None;
+    /// Reads a number as spreadsheets show it, such as `−1 234,5 €`, `($12)` or `12-`.
+    fn read_as_shown(self, text: &str) -> Option<f64> {
+        let bare = self.in_ascii(text)?;
+        let bare = bare.trim_ascii();
+        if let Ok(value) = bare.parse() {
+            return Some(value);
         }
-        Some(format!(
-            "{sign}{}{}",
-            groups.concat(),
-            fraction.map_or(String::new(), |digits| format!(".{digits}"))
-        ))
+        let bracketed = bare.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let negative = bracketed.or(bare.strip_prefix('-')).or(bare.strip_suffix('-'));
+        let digits = negative.or(bare.strip_prefix('+')).unwrap_or(bare).trim_ascii();
+        let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+
+        let mut groups = whole.split([' ', '_']);
+        let mut plain = Spelling::from(groups.next()?).ok()?;
+        let leads_well = (1..=3).contains(&plain.len()) && !plain.starts_with('0');
+        for group in groups {
+            let is_triple = group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+            (leads_well && is_triple).then(|| plain.push_str(group))?;
+        }
+        plain.push_str(fraction);
+        let size: f64 = plain.parse().ok().filter(|_| !plain.starts_with(['-', '+']))?;
+        Some(if negative.is_some() { -size } else { size })
     }
+
+    /// With `.` for the decimal mark and `_` between thousands. Nothing if a letter rules a number out.
+    fn in_ascii(self, text: &str) -> Option<Spelling> {
+        let decimal = if self == Self::Point { '.' } else { ',' };
+        let mut bare = Spelling::new();
+        for letter in text.chars() {
+            let letter = match letter {
+                // Full-width forms, as East Asian keyboards type them.
+                '！'..='～' => char::from_u32(u32::from(letter) - 0xfee0)?,
+                other => other,
+            };
+            let ascii = match letter {
+                '0'..='9' | '-' | '+' | 'e' | 'E' | '(' | ')' => letter,
+                _ if letter == decimal => '.',
+                '.' | ',' | '\'' | '’' => '_',
+                '−' | '–' => '-',
+                '%' | '$' | '€' | '£' | '¥' | '\u{feff}' => continue,
+                _ if letter.is_whitespace() => ' ',
+                _ => return None,
+            };
+            bare.try_push(ascii).ok()?;
+        }
+        Some(bare)
+    }
+}
+
+/// Whether trimmed text stands for no value, and for no label either.
+pub fn is_missing(text: &str) -> bool {
+    let is_spreadsheet_error = text.starts_with('#') && (text.ends_with(['!', '?']) || text == "#N/A");
+    is_spreadsheet_error || is_among(&MISSING, text)
+}
+
+pub fn is_among(words: &[&str], text: &str) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 /// What the text is under whichever decimal mark suits it.
@@ -67,31 +120,5 @@ pub fn read_either_way(text: &str) -> Cell {
     match DecimalMark::Point.read(text) {
         Cell::Text => DecimalMark::Comma.read(text),
         cell => cell,
-    }
-}
-
-/// The mark that the cells use.
-///
-/// # Errors
-///
-/// Gives back a cell such as `1,234` if nothing tells whether its comma is decimal.
-pub fn decimal_mark<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> Result<DecimalMark, &'a str> {
-    let (mut points, mut commas, mut unclear) = (0, 0, None);
-    for text in cells {
-        match (DecimalMark::Point.read(text), DecimalMark::Comma.read(text)) {
-            (Cell::Number(_), Cell::Text) => points += 1,
-            (Cell::Text, Cell::Number(_)) => commas += 1,
-            (Cell::Number(a), Cell::Number(b)) if a != b && text.contains(',') => {
-                unclear = unclear.or(Some(text))
-            }
-            _ => {}
-        }
-    }
-    match unclear {
-        // Semicolons are what spreadsheets switch to when the comma is taken.
-        Some(_) if points + commas == 0 && delimiter == b';' => Ok(DecimalMark::Comma),
-        Some(text) if points + commas == 0 => Err(text),
-        _ if commas > points => Ok(DecimalMark::Comma),
-        _ => Ok(DecimalMark::Point),
     }
 }

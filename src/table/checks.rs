@@ -1,7 +1,5 @@
 //! What methods ask of a dataset before they fit it. Each refusal or notice names its columns.
 
-use std::collections::BTreeSet;
-
 use nalgebra::DMatrix;
 
 use super::Dataset;
@@ -9,6 +7,8 @@ use crate::error::{Error, Result, quoted_list};
 use crate::notice::{Notice, NoticeCode};
 
 const FEW_VALUES: usize = 10;
+/// A sum of columns that was rounded to three digits falls below this variance.
+const NEARLY_FLAT: f64 = 2e-5;
 
 impl Dataset {
     pub fn check_two_columns(&self) -> Result<()> {
@@ -38,17 +38,21 @@ impl Dataset {
     }
 }
 
-/// Refuses a constant column, and gives a notice for one with few values. It needs at least one.
-pub fn check_variety(name: &str, values: &[f64]) -> Result<Option<Notice>> {
-    let mut distinct = BTreeSet::new();
-    for value in values {
-        // Adding zero turns −0 into 0.
-        if distinct.insert((value + 0.0).to_bits()) && distinct.len() > FEW_VALUES {
-            break;
+/// How many distinct finite values there are, if that is one, or a few that repeat.
+pub(super) fn few_values(values: &[f64]) -> Option<usize> {
+    let mut distinct = Vec::new();
+    for value in values.iter().filter(|value| value.is_finite()) {
+        if !distinct.contains(value) {
+            (distinct.len() < FEW_VALUES).then(|| distinct.push(*value))?;
         }
     }
-    let distinct = distinct.len();
-    if distinct == 1 {
+    Some(distinct.len()).filter(|&count| count == 1 || 2 * count <= values.len())
+}
+
+/// Refuses a constant column, and gives a notice for one with few values. It needs at least one.
+pub fn check_variety(name: &str, values: &[f64]) -> Result<Option<Notice>> {
+    let distinct = few_values(values);
+    if distinct == Some(1) {
         return Err(Error::ConstantColumn { column: name.into(), value: values[0], rows: values.len() });
     }
     if values.iter().any(|value| value.abs() > f64::MAX / 2.0) {
@@ -56,20 +60,34 @@ pub fn check_variety(name: &str, values: &[f64]) -> Result<Option<Notice>> {
             "the values in column \"{name}\" are too far apart to subtract"
         )));
     }
-    Ok((distinct <= FEW_VALUES && 2 * distinct <= values.len()).then(|| {
+    Ok(distinct.map(|distinct| {
         NoticeCode::FewValues.says(format!(
             "Column \"{name}\" has only {distinct} distinct values, and this method is made for continuous ones."
         ))
     }))
 }
 
-/// Refuses columns of which some mix has less than `least_variance` in standard units.
-pub fn check_independent(names: &[String], correlation: &DMatrix<f64>, least_variance: f64) -> Result<()> {
+/// Refuses columns of which some mix has less than `least_variance` in standard units, and gives a
+/// notice if one comes close.
+pub fn check_independent(
+    names: &[String],
+    correlation: &DMatrix<f64>,
+    least_variance: f64,
+) -> Result<Option<Notice>> {
     let eigen = correlation.clone().symmetric_eigen();
-    let flat: Vec<usize> =
-        (0..names.len()).filter(|&axis| eigen.eigenvalues[axis] < least_variance).collect();
-    let is_involved =
-        |&column: &usize| flat.iter().any(|&axis| eigen.eigenvectors[(column, axis)].abs() > 1e-3);
-    let columns = quoted_list((0..names.len()).filter(is_involved).map(|column| &names[column]));
-    if flat.is_empty() { Ok(()) } else { Err(Error::CollinearColumns { columns }) }
+    let flatter_than = |variance: f64, least_weight: f64| {
+        let flat: Vec<usize> = (0..names.len()).filter(|&axis| eigen.eigenvalues[axis] < variance).collect();
+        let is_involved = |&column: &usize| {
+            flat.iter().any(|&axis| eigen.eigenvectors[(column, axis)].abs() > least_weight)
+        };
+        (!flat.is_empty()).then(|| quoted_list((0..names.len()).filter(is_involved).map(|at| &names[at])))
+    };
+    if let Some(columns) = flatter_than(least_variance, 1e-3) {
+        return Err(Error::CollinearColumns { columns });
+    }
+    Ok(flatter_than(NEARLY_FLAT, 1e-2).map(|columns| {
+        NoticeCode::NearlyCollinear.says(format!(
+            "The columns {columns} are almost linear functions of each other. If one was computed from the others, leave it out."
+        ))
+    }))
 }

@@ -5,11 +5,10 @@ use std::rc::Rc;
 
 use nalgebra::DMatrix;
 
-use super::Dataset;
-use crate::error::{Error, Result};
+use super::{Dataset, check_shape};
+use crate::error::Result;
 
 pub const BLOCK_ROWS: usize = 256;
-const MOST_HELD_CELLS: usize = 50_000_000;
 
 /// From an environment's label to its score ∇ log p at some observational points, as `[point][variable]`.
 pub type GivenScores = Box<dyn FnMut(&str) -> DMatrix<f64>>;
@@ -68,15 +67,13 @@ impl Rows {
     ///
     /// # Errors
     ///
-    /// [`Error::OversizedTable`] if generated rows would take too much memory.
+    /// [`crate::Error::OversizedTable`] if generated rows would take too much memory.
     pub fn held(&self) -> Result<Rc<Dataset>> {
         if self.source.is_none() {
             return Ok(self.dataset.clone());
         }
         let size = self.dataset.names.len();
-        if self.count().saturating_mul(size) > MOST_HELD_CELLS {
-            return Err(Error::OversizedTable { limit: MOST_HELD_CELLS, unit: "cells" });
-        }
+        check_shape(self.count(), size)?;
         let mut columns: Vec<Vec<f64>> = (0..size).map(|_| Vec::with_capacity(self.count())).collect();
         for block in (0..self.blocks()).map(|block| self.block(block)) {
             columns.iter_mut().zip(block.column_iter()).for_each(|(column, cells)| column.extend(cells));

@@ -1,15 +1,14 @@
 //! Picks the columns and rows of a table that a method will see.
 
-use std::hash::Hash;
+use std::sync::Arc;
 
-use indexmap::IndexSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Column, Table};
+use super::environment::Labelling;
+use super::{Column, Dataset, Environment, Table};
 use crate::error::{Error, Result, quoted_list};
-use crate::graph::Design;
 use crate::notice::{Notice, NoticeCode};
 
 /// A column's name, or its position from 0.
@@ -20,84 +19,15 @@ pub enum ColumnRef {
     Name(String),
 }
 
-/// The column that says under which conditions each row was recorded. It is never a variable.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
-#[serde(deny_unknown_fields)]
-pub struct Environment {
-    pub column: ColumnRef,
-    /// The label of the rows where nothing was intervened on.
-    #[serde(deserialize_with = "label")]
-    pub observational: String,
-}
-
-fn label<'de, D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<String, D::Error> {
-    Ok(match serde_json::Value::deserialize(deserializer)? {
-        serde_json::Value::String(text) => text,
-        other => other.to_string(),
-    })
-}
-
-/// Named columns of finite numbers, all of one length. It is all that a method is given.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Dataset {
-    pub names: Vec<String>,
-    pub columns: Vec<Vec<f64>>,
-    /// The table's columns that hold no numbers, for messages.
-    pub text_columns: Vec<String>,
-    /// Absent without an environment column.
-    pub environments: Option<Environments>,
-    /// What a generator tells the experimenter about how it made the environments.
-    pub design: Option<Design>,
-    /// The rows that follow a dropped one, in ascending order. A time series breaks before each.
-    pub gaps: Vec<usize>,
-}
-
-/// Under which conditions each row was recorded.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Environments {
-    /// The observational label, then the others that occur, sorted as text.
-    pub labels: Vec<String>,
-    /// Each row's position in `labels`.
-    pub of_row: Vec<u32>,
-}
-
-impl Environments {
-    pub fn new(observational: &str, rows: impl Iterator<Item = String>) -> Self {
-        Self::keyed(observational, rows, |label| label)
-    }
-
-    /// The same from any key for each row, so that each label is written out only once.
-    pub fn keyed<K: Hash + Eq>(
-        observational: &str,
-        rows: impl Iterator<Item = K>,
-        label: impl Fn(K) -> String,
-    ) -> Self {
-        let mut keys = IndexSet::new();
-        let mut of_row: Vec<u32> = rows.map(|key| keys.insert_full(key).0 as u32).collect();
-        let seen: Vec<String> = keys.into_iter().map(label).collect();
-        let mut labels: IndexSet<&str> = seen.iter().map(String::as_str).chain([observational]).collect();
-        labels.sort_by_key(|&label| (label != observational, label));
-        let positions: Vec<usize> =
-            seen.iter().filter_map(|label| labels.get_index_of(label.as_str())).collect();
-        of_row.iter_mut().for_each(|at| *at = positions[*at as usize] as u32);
-        Self { labels: labels.into_iter().map(String::from).collect(), of_row }
-    }
-}
-
-impl Dataset {
-    pub fn rows(&self) -> usize {
-        self.columns.first().map_or(0, Vec::len)
-    }
-}
-
 impl Table {
     /// The chosen columns, or else all numeric ones, without the rows where one of them is missing.
+    /// The cells are copied only if someone else holds the table too.
     ///
     /// # Errors
     ///
-    /// If a column is unknown, shares its name or has text among its numbers.
+    /// If a column is unknown, shares its name or has text among its numbers, or no row is complete.
     pub fn select(
-        mut self,
+        mut self: Arc<Self>,
         chosen: Option<&[ColumnRef]>,
         environment: Option<&Environment>,
     ) -> Result<(Dataset, Vec<Notice>)> {
@@ -110,53 +40,37 @@ impl Table {
         let (numeric, text): (Vec<usize>, Vec<usize>) =
             candidates.into_iter().partition(|&at| self.columns[at].is_numeric());
         let columns = |positions: &[usize]| positions.iter().map(|&at| &self.columns[at]).collect::<Vec<_>>();
-        check_usable(&columns(&numeric))?;
+        let (variables, text) = (columns(&numeric), columns(&text));
+        check_usable(&variables)?;
 
-        let rows = numeric.first().map_or(0, |&at| self.columns[at].values.len());
-        let gapped: Vec<&Column> = columns(&numeric).into_iter().filter(|column| column.has_gaps()).collect();
-        let complete: Vec<usize> =
-            (0..rows).filter(|&row| gapped.iter().all(|column| column.values[row].is_finite())).collect();
-        let follows_gap = |&row: &usize| {
-            complete[row] > complete[row - 1] + 1 || self.gaps.binary_search(&complete[row]).is_ok()
-        };
-        let environments = labels
+        let mut notices = self.notices.clone();
+        notices.extend(column_notices(&variables, &text));
+        let labelling = labels
             .zip(environment)
-            .map(|(at, environment)| self.columns[at].environments(&environment.observational, &complete));
+            .map(|(at, environment)| Labelling::new(&self.columns[at], &environment.observational))
+            .transpose()?;
+        let rows = complete_rows(&variables, labelling.as_ref(), &mut notices)?;
         let mut dataset = Dataset {
-            names: names(&columns(&numeric)),
-            text_columns: names(&columns(&text)),
-            environments: environments.transpose()?,
-            gaps: (1..complete.len()).filter(follows_gap).collect(),
+            names: names(&variables),
+            text_columns: names(&text),
+            environments: labelling.map(|labels| labels.environments(&rows, &mut notices)).transpose()?,
+            gaps: self.gaps_among(&rows),
             ..Dataset::default()
         };
-
-        let mut notices = self.notices;
-        if !text.is_empty() {
-            let message = format!(
-                "Columns left out because they are not numeric: {}.",
-                quoted_list(&dataset.text_columns)
-            );
-            notices.push(NoticeCode::DroppedColumn.says(message));
-        }
-        if complete.len() < rows {
-            let (dropped, gapped) = (rows - complete.len(), quoted_list(&names(&gapped)));
-            let message =
-                format!("Dropped {dropped} of {rows} rows for a missing or infinite value in {gapped}.");
-            notices.push(NoticeCode::DroppedRows.says(message));
-        }
-
         for at in numeric {
-            let values = std::mem::take(&mut self.columns[at].values);
-            let is_whole = complete.len() == rows;
-            dataset.columns.push(if is_whole {
-                values
-            } else {
-                complete.iter().map(|&row| values[row]).collect()
-            });
+            let mut values = match Arc::get_mut(&mut self) {
+                Some(table) => std::mem::take(&mut table.columns[at].values),
+                None => self.columns[at].values.clone(),
+            };
+            if rows.len() < values.len() {
+                values = rows.iter().map(|&row| values[row]).collect();
+            }
+            dataset.columns.push(values);
         }
         Ok((dataset, notices))
     }
 
+    /// A name may be in another case, if that leaves no doubt.
     fn find(&self, wanted: &ColumnRef) -> Result<usize> {
         let count = self.columns.len();
         let (found, wanted) = match wanted {
@@ -164,12 +78,15 @@ impl Table {
                 ((position < count).then_some(position), format!("at position {position}"))
             }
             ColumnRef::Name(name) => {
-                let mut matches = (0..count).filter(|&at| self.columns[at].name == *name);
-                let first = matches.next();
-                if matches.next().is_some() {
+                let mut matches: Vec<usize> =
+                    (0..count).filter(|&at| self.columns[at].name.eq_ignore_ascii_case(name)).collect();
+                if matches.len() > 1 {
+                    matches.retain(|&at| self.columns[at].name == *name);
+                }
+                if matches.len() > 1 {
                     return Err(Error::RepeatedColumn { column: name.clone() });
                 }
-                (first, format!("\"{name}\""))
+                (matches.pop(), format!("\"{name}\""))
             }
         };
         found.ok_or_else(|| Error::UnknownColumn {
@@ -177,35 +94,12 @@ impl Table {
             columns: quoted_list(self.columns.iter().map(|column| &column.name)),
         })
     }
-}
 
-impl Column {
-    fn has_gaps(&self) -> bool {
-        // With no early exit, the loop is vectorised.
-        self.values.iter().fold(false, |has_gaps, value| has_gaps | !value.is_finite())
-    }
-
-    fn environments(&self, observational: &str, rows: &[usize]) -> Result<Environments> {
-        let environments = match &self.labels {
-            Some(labels) => {
-                Environments::keyed(observational, rows.iter().map(|&row| &labels[row]), |label| {
-                    label.clone()
-                })
-            }
-            None => {
-                // Adding zero turns −0 into 0.
-                let numbers = rows.iter().map(|&row| (self.values[row] + 0.0).to_bits());
-                Environments::keyed(observational, numbers, |bits| f64::from_bits(bits).to_string())
-            }
-        };
-        if rows.is_empty() || environments.of_row.contains(&0) {
-            return Ok(environments);
-        }
-        Err(Error::UnknownEnvironment {
-            column: self.name.clone(),
-            label: observational.into(),
-            labels: quoted_list(&environments.labels[1..]),
-        })
+    /// The positions in `rows` of those that do not follow straight on the one before.
+    fn gaps_among(&self, rows: &[usize]) -> Vec<usize> {
+        let follows_gap =
+            |&at: &usize| rows[at] > rows[at - 1] + 1 || self.gaps.binary_search(&rows[at]).is_ok();
+        (1..rows.len()).filter(follows_gap).collect()
     }
 }
 
@@ -224,4 +118,52 @@ fn check_usable(columns: &[&Column]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn column_notices(variables: &[&Column], left_out: &[&Column]) -> Vec<Notice> {
+    let named = |columns: &[&Column], test: fn(&Column) -> bool| {
+        let list = quoted_list(columns.iter().filter(|column| test(column)).map(|column| &column.name));
+        Some(list).filter(|list| !list.is_empty())
+    };
+    let dropped = |why, test| {
+        let list = named(left_out, test)?;
+        Some(NoticeCode::DroppedColumn.says(format!("Columns left out because they are {why}: {list}.")))
+    };
+    let counters = named(variables, Column::is_counter).map(|list| {
+        NoticeCode::RowCounter
+            .says(format!("Columns that only count the rows, and are fitted all the same: {list}."))
+    });
+    let text = dropped("not numeric", |column| column.text_cells > 0);
+    [text, dropped("empty", |column| column.text_cells == 0), counters].into_iter().flatten().collect()
+}
+
+/// The rows that have every variable and a label.
+fn complete_rows(
+    variables: &[&Column],
+    labelling: Option<&Labelling>,
+    notices: &mut Vec<Notice>,
+) -> Result<Vec<usize>> {
+    let total = variables.first().map_or(0, |column| column.values.len());
+    let mut rows: Vec<usize> = (0..total).collect();
+    let mut keep = |is_kept: &dyn Fn(usize) -> bool, lack: String| {
+        let before = rows.len();
+        rows.retain(|&row| is_kept(row));
+        match before - rows.len() {
+            0 => {}
+            _ if rows.is_empty() => return Err(Error::NoCompleteRows { rows: total, lack }),
+            dropped => notices
+                .push(NoticeCode::DroppedRows.says(format!("Dropped {dropped} of {total} rows for {lack}."))),
+        }
+        Ok(())
+    };
+    let gapped: Vec<&Column> = variables.iter().copied().filter(|column| column.has_gaps()).collect();
+    if !gapped.is_empty() {
+        let lack = format!("a missing or infinite value in {}", quoted_list(&names(&gapped)));
+        keep(&|row| gapped.iter().all(|column| column.values[row].is_finite()), lack)?;
+    }
+    if let Some(labels) = labelling {
+        let lack = format!("a missing environment label in \"{}\"", labels.column.name);
+        keep(&|row| labels.has_label(row), lack)?;
+    }
+    Ok(rows)
 }

@@ -13,7 +13,7 @@ fn fragment(experiment: &Experiment) -> String {
     Link::new(experiment, LinkOptions::default()).unwrap().fragment().unwrap()
 }
 
-fn packed(json: &str) -> String {
+pub fn packed(json: &str) -> String {
     format!("#v1.{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), 6)))
 }
 
@@ -65,6 +65,29 @@ fn a_link_names_a_table_and_holds_none_of_it() {
     };
     assert_eq!(with_text(text.replace('\n', "\r\n")).unwrap().digest, unmix::run(&original).unwrap().digest);
     assert_eq!(with_text(text + "1,2\n").unwrap_err().code(), "different-table");
+}
+
+#[test]
+fn a_small_table_goes_into_a_link_when_asked() {
+    let including = |data| {
+        let original = experiment(1, data, json!({ "name": "cause-effect" }));
+        let options = LinkOptions { include_table: true, ..LinkOptions::default() };
+        Link::new(&original, options).and_then(|link| link.fragment()).map(|link| (original, link))
+    };
+    let [mut x, y] =
+        [0, 1].map(|column| cubic(200).iter().map(|point| json!(point[column])).collect::<Vec<_>>());
+    x[7] = json!(null);
+    for data in [
+        json!({ "kind": "csv", "text": format!("A title\n{}", csv(&cubic(200))) }),
+        json!({ "kind": "table", "columns": { "2019": x, "2020": y } }),
+    ] {
+        let (original, link) = including(data).unwrap();
+        assert_eq!(unmix::run(&Link::parse(&link).unwrap().experiment), unmix::run(&original));
+    }
+    for rows in [10_000, 30_000] {
+        let error = including(json!({ "kind": "csv", "text": csv(&cubic(rows)) })).unwrap_err();
+        assert_eq!(error.code(), "table-too-large-for-link");
+    }
 }
 
 #[test]

@@ -3,10 +3,12 @@
 mod backends;
 mod batch_mean;
 mod cauca;
+mod checks;
 mod classical;
 mod cli;
 mod equations;
 mod flows;
+mod fuzzing;
 mod graph_flows;
 mod graphs;
 mod interventions;

@@ -1,7 +1,8 @@
 import { transfer } from "comlink";
 import * as wasm from "../generated/unmix.js";
 import { refusal } from "./errors.js";
-import type { Bytes, Parcel } from "./parcel.js";
+import type { Contents, Parcel } from "./parcel.js";
+import { Shelf } from "./shelf.js";
 
 /** Where a run stands. */
 export interface Status extends wasm.Progress {
@@ -21,6 +22,7 @@ export interface Stride {
 export class Engine {
   #runs = new Map<number, wasm.Run>();
   #lastId = 0;
+  #shelf = new Shelf();
 
   /** `packed` is the module, gzipped and then written in base64. */
   async load(packed: string): Promise<void> {
@@ -37,7 +39,7 @@ export class Engine {
 
   async start(parcel: Parcel): Promise<{ id: number; status: Status; parts: number; milliseconds: number }> {
     const began = performance.now();
-    const run = await (await planOf(parcel)).start();
+    const run = await (await this.#plan(parcel)).start();
     this.#runs.set(++this.#lastId, run);
     return {
       id: this.#lastId,
@@ -116,15 +118,24 @@ export class Engine {
   }
 
   async link(parcel: Parcel, options: string): Promise<string> {
-    return (await planOf(parcel)).link(options);
+    return (await this.#plan(parcel)).link(options);
   }
 
   async readLink(address: string): Promise<string> {
     return wasm.readLink(address);
   }
 
-  async describeTable(contents: Bytes | string): Promise<wasm.TableSummary> {
-    return wasm.describeTable(await toBytes(contents));
+  async describeTable(contents: Contents): Promise<wasm.TableSummary> {
+    return this.#shelf.use(contents, (table) => table.summary());
+  }
+
+  async checkTable(contents: Contents, choice: string): Promise<wasm.TableCheck> {
+    return this.#shelf.use(contents, (table) => table.check(choice));
+  }
+
+  async checkSize(bytes: number, rows: number, columns: number): Promise<void> {
+    wasm.checkTableSize(bytes);
+    wasm.checkTableShape(rows, columns);
   }
 
   async multiNodeDesign(settings: string, seed: number): Promise<wasm.MultiNodeDesign> {
@@ -139,6 +150,13 @@ export class Engine {
     return wasm.freshSeed();
   }
 
+  /** Each of a plan's methods frees it. */
+  async #plan({ json, columns, contents }: Parcel): Promise<wasm.Plan> {
+    const plan = new wasm.Plan(json, columns);
+    if (contents) await this.#shelf.use(contents, (table) => plan.attach(table));
+    return plan;
+  }
+
   #run(id: number): wasm.Run {
     const run = this.#runs.get(id);
     if (!run) throw refusal("closed", "This run has been closed.");
@@ -149,23 +167,4 @@ export class Engine {
 function statusOf(run: wasm.Run): Status {
   const progress = run.progress();
   return { ...progress, done: progress.step >= progress.total, backend: run.placement() };
-}
-
-/** Each of a plan's methods frees it. */
-async function planOf({ json, columns, contents }: Parcel): Promise<wasm.Plan> {
-  return new wasm.Plan(json, columns, contents == null ? null : await toBytes(contents));
-}
-
-async function toBytes(contents: Bytes | string): Promise<Uint8Array> {
-  const blob = new Blob([contents as BlobPart]);
-  wasm.checkTableSize(blob.size);
-  try {
-    return new Uint8Array(await blob.arrayBuffer());
-  } catch (cause) {
-    throw refusal(
-      "unreadable-file",
-      "The file cannot be read. If it has changed or moved, open it again.",
-      cause,
-    );
-  }
 }

@@ -13,6 +13,7 @@ export type {
   SampleRequest,
   Snapshot,
   Spurious,
+  TableCheck,
   TableSummary,
   View,
 } from "../generated/unmix.js";
@@ -23,4 +24,4 @@ export { link, readLink } from "./links.js";
 export { presets } from "./presets.js";
 export { type RunOptions, run } from "./run.js";
 export { type ReportOptions, Session, type SessionOptions } from "./session.js";
-export { describeTable } from "./tables.js";
+export { checkTable, describeTable } from "./tables.js";

@@ -2,9 +2,9 @@ import type { Experiment, Link, LinkOptions } from "../generated/unmix.js";
 import { connect } from "./connection.js";
 import { pack, toJson } from "./parcel.js";
 
-/** The fragment, from `#` on, that opens this experiment. It names a table, and never holds one. */
+/** The fragment, from `#` on, that opens this experiment. It holds a table only with `includeTable`. */
 export async function link(experiment: Experiment, options: LinkOptions = {}): Promise<string> {
-  const [parcel, json] = [pack(experiment), toJson(options)];
+  const [parcel, json] = [await pack(experiment), toJson(options)];
   return (await connect())((engine) => engine.link(parcel, json));
 }
 

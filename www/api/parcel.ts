@@ -1,4 +1,5 @@
 import type { Experiment } from "../generated/unmix.js";
+import { connect } from "./connection.js";
 import { refusal } from "./errors.js";
 
 export type Bytes = Uint8Array | ArrayBuffer | Blob;
@@ -7,29 +8,56 @@ export type Bytes = Uint8Array | ArrayBuffer | Blob;
 export interface Parcel {
   json: string;
   columns: Float64Array[];
-  contents?: Bytes | string;
+  contents?: Contents;
 }
 
+/** A CSV file. A blob cannot change, so it has a key by which a worker knows it again. */
+export interface Contents {
+  file: Bytes | string;
+  key?: number;
+}
+
+const blobKeys = new WeakMap<Blob, number>();
+let lastKey = 0;
+
 /** Checks only what JSON would lose. Everything else is checked once, in Rust. */
-export function pack(experiment: Experiment): Parcel {
+export async function pack(experiment: Experiment): Promise<Parcel> {
   const data = experiment?.data;
   if (data?.kind === "table" && data.columns && typeof data.columns === "object") {
     const entries = Object.entries(data.columns);
     const columns = Object.fromEntries(entries.map(([name]) => [name, []]));
-    return {
-      json: toJson({ ...experiment, data: { ...data, columns } }),
-      columns: entries.map(([name, values]) => toDoubles(name, values)),
-    };
+    const json = toJson({ ...experiment, data: { ...data, columns } });
+    const rows = entries.reduce((most, [, values]) => Math.max(most, values?.length ?? 0), 0);
+    await checkSize(0, rows, entries.length);
+    return { json, columns: entries.map(([name, values]) => toDoubles(name, values)) };
   }
   if (data?.kind === "csv") {
     const { text, bytes, ...settings } = data;
-    const contents = text ?? bytes;
-    if ((text != null && bytes != null) || (contents != null && !isContents(contents))) {
-      throw refusal("invalid-experiment", "Give a CSV file as either text (a string) or bytes.");
-    }
-    return { json: toJson({ ...experiment, data: settings }), columns: [], contents };
+    if (text != null && bytes != null) throw unusableFile();
+    const [file, json] = [text ?? bytes, toJson({ ...experiment, data: settings })];
+    return { json, columns: [], contents: file == null ? undefined : await packFile(file) };
   }
   return { json: toJson(experiment), columns: [] };
+}
+
+export async function packFile(file: Bytes | string): Promise<Contents> {
+  if (file instanceof Blob) {
+    if (!blobKeys.has(file)) blobKeys.set(file, ++lastKey);
+    return { file, key: blobKeys.get(file) };
+  }
+  const isText = typeof file === "string";
+  if (!isText && !(file instanceof Uint8Array || file instanceof ArrayBuffer)) throw unusableFile();
+  await checkSize(isText ? file.length : file.byteLength, 0, 0);
+  return { file };
+}
+
+/** Asks first, so that a table past the limits is never copied. */
+async function checkSize(bytes: number, rows: number, columns: number): Promise<void> {
+  await (await connect())((engine) => engine.checkSize(bytes, rows, columns));
+}
+
+function unusableFile(): Error {
+  return refusal("invalid-experiment", "Give a CSV file as either text (a string) or bytes.");
 }
 
 export function toJson(value: unknown): string {
@@ -38,10 +66,6 @@ export function toJson(value: unknown): string {
   } catch (cause) {
     throw refusal("invalid-experiment", `The experiment is not plain data: ${cause}`, cause);
   }
-}
-
-function isContents(value: unknown): boolean {
-  return typeof value === "string" || [Uint8Array, ArrayBuffer, Blob].some((type) => value instanceof type);
 }
 
 export function toDoubles(name: string, values: ArrayLike<unknown>): Float64Array {

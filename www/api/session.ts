@@ -55,12 +55,12 @@ export class Session {
     { workers = Math.min(cores(), 4) }: SessionOptions = {},
   ): Promise<Session> {
     checkWorkers(workers);
-    return Session.#start(pack(experiment), 0, workers);
+    return Session.#start(await pack(experiment), 0, workers);
   }
 
   /** @internal For batches: the whole run stays on this one of the pool's workers. */
   static async startAlone(experiment: Experiment, worker: number): Promise<Session> {
-    return Session.#start(pack(experiment), worker, 1);
+    return Session.#start(await pack(experiment), worker, 1);
   }
 
   static async #start(parcel: Parcel, first: number, workers: number): Promise<Session> {

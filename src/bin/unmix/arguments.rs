@@ -3,13 +3,14 @@
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, Parser, ValueEnum};
 use serde_json::{Map, Value, json};
 use unmix::compute::BackendChoice;
 use unmix::experiment::{CsvData, VERSION};
-use unmix::table::{self, ColumnRef, Environment};
+use unmix::table::{self, ColumnRef, Environment, Table};
 use unmix::{Data, Experiment, Link, Method};
 
 #[derive(Parser)]
@@ -19,6 +20,14 @@ pub enum Command {
     Fit(Fit),
     /// Run an experiment file, a link or a preset
     Run(Run),
+    /// Show a table's columns, and check them without fitting
+    Describe {
+        #[command(flatten)]
+        table: TableChoice,
+        /// Print the summary and the checks as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// List the presets
     Presets,
     /// Print a JSON Schema
@@ -35,6 +44,19 @@ pub enum SchemaOf {
 pub struct Fit {
     #[arg(help = Method::LABELS.join(", "))]
     method: String,
+    #[command(flatten)]
+    table: TableChoice,
+    /// An option of the method, such as layers=4. The value may be JSON
+    #[arg(short, long = "option", value_name = "NAME=VALUE", value_parser = assignment)]
+    options: Vec<(String, Value)>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct TableChoice {
     /// A CSV file, or - for standard input
     table: PathBuf,
     /// The columns to use [default: all numeric ones]
@@ -46,13 +68,6 @@ pub struct Fit {
     /// The label of the environment where nothing was intervened on
     #[arg(long, value_name = "LABEL", default_value = "0", requires = "environment")]
     observational: String,
-    /// An option of the method, such as layers=4. The value may be JSON
-    #[arg(short, long = "option", value_name = "NAME=VALUE", value_parser = assignment)]
-    options: Vec<(String, Value)>,
-    #[command(flatten)]
-    overrides: Overrides,
-    #[command(flatten)]
-    pub output: Output,
 }
 
 #[derive(Args)]
@@ -92,6 +107,9 @@ pub struct Output {
     /// Print the fragment of a link to the experiment instead of running it
     #[arg(long, conflicts_with = "json")]
     pub link: bool,
+    /// With --link, put a small table's cells into the link
+    #[arg(long, requires = "link")]
+    pub include_table: bool,
     /// Threads to spread restarts over. The result is the same for any number [default: one per core]
     #[arg(long)]
     pub workers: Option<u32>,
@@ -104,8 +122,15 @@ impl Fit {
         let mut experiment = Experiment::from_value(
             json!({ "version": VERSION, "data": { "kind": "csv" }, "method": method }),
         )?;
-        experiment.data = Data::Csv(CsvData {
-            bytes: Some(read(&self.table)?),
+        experiment.data = Data::Csv(self.table.data()?);
+        self.overrides.apply(experiment)
+    }
+}
+
+impl TableChoice {
+    pub fn data(&self) -> Result<CsvData> {
+        Ok(CsvData {
+            table: Some(read_table(&self.table)?),
             name: self.table.file_name().map(|name| name.to_string_lossy().into()),
             select: self
                 .columns
@@ -116,8 +141,7 @@ impl Fit {
                 observational: self.observational.clone(),
             }),
             ..CsvData::default()
-        });
-        self.overrides.apply(experiment)
+        })
     }
 }
 
@@ -133,7 +157,7 @@ impl Run {
             let Data::Csv(csv) = &mut experiment.data else {
                 bail!("--table is for experiments whose data are a CSV file")
             };
-            (csv.text, csv.bytes) = (None, Some(read(table)?));
+            (csv.text, csv.bytes, csv.table) = (None, None, Some(read_table(table)?));
         }
         self.overrides.apply(experiment)
     }
@@ -158,12 +182,17 @@ fn assignment(text: &str) -> Result<(String, Value)> {
     Ok((name.into(), serde_json::from_str(value).unwrap_or_else(|_| number())))
 }
 
+fn read_table(path: &Path) -> Result<Arc<Table>> {
+    Ok(Arc::new(table::read(&read(path)?)?))
+}
+
 /// Reads no more than the largest table that could be accepted.
 fn read(path: &Path) -> Result<Vec<u8>> {
     let unreadable = || format!("cannot read {}", path.display());
     let source: Box<dyn Read> = if path == "-" {
         Box::new(io::stdin())
     } else {
+        table::check_size(fs::metadata(path).with_context(unreadable)?.len() as usize)?;
         Box::new(fs::File::open(path).with_context(unreadable)?)
     };
     let mut bytes = Vec::new();

@@ -1,6 +1,7 @@
 //! The `unmix` command.
 
 mod arguments;
+mod preview;
 mod sources;
 mod summary;
 
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use unmix::experiment::LinkOptions;
+use unmix::experiment::{CsvData, LinkOptions};
 use unmix::{Experiment, Link, Report};
 
 use crate::arguments::{Command, Output, SchemaOf};
@@ -33,6 +34,7 @@ fn execute(command: Command) -> Result<String> {
     match command {
         Command::Fit(fit) => conduct(&fit.experiment()?, &fit.output),
         Command::Run(run) => conduct(&run.experiment()?, &run.output),
+        Command::Describe { table, json } => describe(&table.data()?, json),
         Command::Presets => Ok(summary::preset_list()),
         Command::Schema { of } => Ok(serde_json::to_string_pretty(&match of {
             SchemaOf::Experiment => schemars::schema_for!(Experiment),
@@ -44,9 +46,18 @@ fn execute(command: Command) -> Result<String> {
     }
 }
 
+fn describe(data: &CsvData, as_json: bool) -> Result<String> {
+    let (summary, check) = (data.read()?.summary(), data.check()?);
+    if as_json {
+        return Ok(serde_json::to_string_pretty(&serde_json::json!({ "summary": summary, "check": check }))?);
+    }
+    Ok(preview::of(&summary, &check))
+}
+
 fn conduct(experiment: &Experiment, output: &Output) -> Result<String> {
     if output.link {
-        return Ok(Link::new(experiment, LinkOptions::default())?.fragment()?);
+        let options = LinkOptions { include_table: output.include_table, ..LinkOptions::default() };
+        return Ok(Link::new(experiment, options)?.fragment()?);
     }
     let report = run_with_progress(experiment, output.workers)?;
     Ok(if output.json { serde_json::to_string_pretty(&report)? } else { summary::of(experiment, &report) })

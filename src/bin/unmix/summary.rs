@@ -64,7 +64,8 @@ pub fn preset_list() -> String {
 
 /// Keeps a column name from steering the terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    let turns_text = |letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|letter: char| letter.is_control() || turns_text(letter), " ")
 }
 
 fn evidence_lines(evidence: &PairEvidence, variables: &[String]) -> Vec<String> {

@@ -12,7 +12,7 @@ use crate::graph::Design;
 use crate::notice::{Notice, NoticeCode};
 use crate::random::{Purpose, stream, task_stream};
 use crate::stats::Scale;
-use crate::table::{Dataset, check_independent};
+use crate::table::{Dataset, check_independent, check_variety};
 
 /// Many coarse blocks fit badly conditioned mixings sooner than a few fine ones.
 const BLOCKS: usize = 24;
@@ -67,7 +67,7 @@ impl Problem {
             .names
             .iter()
             .zip(&data.columns)
-            .map(|(name, column)| scale(name, column, &training))
+            .map(|(name, column)| scale(name, column, &training, &mut notices))
             .collect::<Result<_>>()?;
 
         let mut problem = Self {
@@ -178,11 +178,9 @@ fn shuffled_rows(data: &Dataset, environments: &[u32], seed: u32) -> Vec<u32> {
     rows
 }
 
-fn scale(name: &str, column: &[f64], rows: &[u32]) -> Result<Scale> {
+fn scale(name: &str, column: &[f64], rows: &[u32], notices: &mut Vec<Notice>) -> Result<Scale> {
     let values: Vec<f64> = rows.iter().map(|&row| column[row as usize]).collect();
-    if values.iter().all(|&value| value == values[0]) {
-        return Err(Error::ConstantColumn { column: name.into(), value: values[0], rows: values.len() });
-    }
+    notices.extend(check_variety(name, &values)?);
     Ok(Scale::of(&values))
 }
 

@@ -1,4 +1,4 @@
-// The benchmarks behind the figures in docs/. Name some of steps, page, fits, pairs, classical, flows, sources and components to run only those.
+// The benchmarks behind the figures in docs/. Name some of steps, page, tables, fits, pairs, classical, flows, sources and components to run only those.
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -32,6 +32,12 @@ if (wanted("steps")) {
 if (wanted("page")) {
   const server = await serve();
   console.table(await (await import("../bench/page.js")).timePage(browser, server.site));
+  server.close();
+}
+if (wanted("tables")) {
+  run("cargo", "build", "--locked", "--release", "--target-dir", "target");
+  const [server, { timeTables }] = await Promise.all([serve(), import("../bench/tables.js")]);
+  console.table(await timeTables(browser, server.site, join(root, "target/release/unmix")));
   server.close();
 }
 await browser.close();

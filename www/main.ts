@@ -2,7 +2,7 @@
 import { gallery } from "./api/presets.js";
 import { EXAMPLE } from "./site/gallery.js";
 import { fillLanding } from "./site/landing.js";
-import { acceptDrops } from "./ui/drop.js";
+import { acceptTables } from "./tables/intake.js";
 import { LabElement } from "./ui/lab-element.js";
 
 const lab = document.querySelector("unmix-lab");
@@ -14,7 +14,7 @@ if (lab instanceof LabElement) {
     history.replaceState(null, "", lab.address);
   });
   addEventListener("hashchange", () => follow(lab, true));
-  acceptDrops(document, (file) => void lab.openTable(file));
+  acceptTables(document, (file) => void lab.openTable(file));
   fillLanding(lab);
   follow(lab, false);
 }

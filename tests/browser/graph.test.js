@@ -231,7 +231,7 @@ pageTest("a table's columns, environments and targets are chosen", link(presets.
   assert.doesNotMatch(JSON.stringify(await inAddress(page)), /<b>|spare/);
   await button(page.getByRole("group", { name: "Targets in environment drug" }), "<b>").click();
   await until(page, () => found(page), ["a → <b>"]);
-  await button(page.getByRole("group", { name: "Variables" }), "spare").click();
+  await page.getByRole("checkbox", { name: "spare" }).click();
   await page.getByRole("group", { name: "Found by Order flow: 2 nodes and 1 edge." }).waitFor();
   await choose(page, "Environment column", "-1");
   await untilAddress(page, ({ data, method }) => [data.environment, method.interventions], [undefined, {}]);

@@ -88,7 +88,7 @@ pageTest("a dropped table is fitted, sends nothing, and stays out of the address
   await button(page, "Pick a point").click();
   await page.getByText("Counterfactual.").waitFor();
   const linked = await inAddress(page);
-  assert.deepEqual(Object.keys(linked.data), ["kind", "name", "hash"]);
+  assert.deepEqual(Object.keys(linked.data), ["kind", "name", "hash", "select"]);
   assert.doesNotMatch(JSON.stringify(linked), /rain|crop/);
   assert.deepEqual(requests, []);
 
@@ -109,9 +109,10 @@ pageTest("columns can be picked, and their names stay text", "", async (page) =>
     `id,${name},__proto__\n${ROWS.map((row, id) => `${id},${row}`).join("\n")}`,
   );
   const second = await reachNew(page, first);
-  await page.getByLabel("First column").selectOption({ label: "__proto__" });
-  await reachNew(page, second);
   assert.equal(await verdict(page), `The data favour “${name} causes __proto__”.`);
+  await page.getByRole("checkbox", { name: "id", exact: true }).click();
+  await reachNew(page, second);
+  assert.deepEqual((await inAddress(page)).data.select, [2, 0]);
   assert.equal(await page.locator("img").count(), 0);
 });
 

@@ -1,11 +1,11 @@
-//! What every method, and the preview, says of a table that does not suit it.
+//! What every method, and the preview, says of a table that does not suit it, and what a verdict says.
 
 use rand::RngExt;
 use serde_json::{Value, json};
 use unmix::random::{Purpose, stream};
 use unmix::{Data, Experiment, Method, Run};
 
-use crate::experiment;
+use crate::{csv, cubic, experiment, fit};
 
 const PAIR_METHODS: [&str; 3] = ["cause-effect", "carefl", "realnvp"];
 
@@ -112,4 +112,29 @@ fn fewer_rows_than_columns_says_how_many_are_needed() {
 fn a_repeated_name_is_refused() {
     let text = table(1600, &["b"], |_, [.., noise]| noise.to_string());
     assert_all_say(&text, &["More than one column is called \"b\""], &["cauca"]);
+}
+
+#[test]
+fn each_verdict_says_what_it_claims() {
+    let graph = json!({ "kind": "graph", "nodes": 4, "mechanisms": "linear", "noise": "uniform" });
+    let soft =
+        json!({ "kind": "multi-node", "latents": 3, "observed": 4, "rows": 5000, "interventions": "soft" });
+    for (data, name, claim) in [
+        (&graph, "pc", "An equivalence class"),
+        (&graph, "fci", "A partial ancestral graph"),
+        (&graph, "direct-lingam", "A DAG"),
+        (&soft, "umni", "up to mixing with its ancestors"),
+    ] {
+        let verdict = fit(1, data.clone(), json!({ "name": name })).findings.verdict;
+        assert!(verdict.contains(claim), "{verdict}");
+    }
+}
+
+#[test]
+fn a_direction_is_a_sentence_that_survives_swapping_the_columns() {
+    for select in [["dose", "response"], ["response", "dose"]] {
+        let data = json!({ "kind": "csv", "text": csv(&cubic(400)), "select": select });
+        let verdict = fit(1, data, json!({ "name": "cause-effect" })).findings.verdict;
+        assert_eq!(verdict, "The data favour “dose causes response”.");
+    }
 }

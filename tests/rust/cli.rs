@@ -100,3 +100,25 @@ fn a_fit_of_sources_prints_its_mixing_rivals_and_doubts() {
     let printed = unmix(&["run", "rival-graphs"], "").unwrap();
     assert!(printed.contains("A rival, with a gap") && printed.contains("Note: Rival graphs"), "{printed}");
 }
+
+#[test]
+fn describe_previews_a_table_and_its_names_cannot_steer_the_terminal() {
+    let text =
+        csv(&cubic(100)).replace('\n', ",7\n").replacen("response,7", "__proto__,\u{1b}[2Jbatch\u{202e}", 1);
+    let printed = unmix(&["describe", "-"], &text).unwrap();
+    assert!(printed.starts_with("100 rows and 3 columns") && printed.contains("__proto__"), "{printed}");
+    assert!(printed.contains('█') && printed.contains("Problem: Column \" [2Jbatch \" is 7"), "{printed}");
+    let refusal = unmix(&["fit", "pc", "-"], &text).unwrap_err();
+    assert!(!(printed + &refusal).contains(['\u{1b}', '\u{202e}']));
+    assert_eq!(
+        report(&["describe", "-", "--columns", "dose,__proto__"], &text)["check"]["problems"][0],
+        Value::Null
+    );
+}
+
+#[test]
+fn a_link_that_includes_its_table_runs_without_the_file() {
+    let text = csv(&cubic(100));
+    let link = unmix(&["fit", "cause-effect", "-", "--link", "--include-table"], &text).unwrap();
+    assert_eq!(report(&["run", link.trim()], ""), report(&["fit", "cause-effect", "-"], &text));
+}

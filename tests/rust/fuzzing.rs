@@ -74,7 +74,7 @@ proptest! {
     }
 
     #[test]
-    fn any_bytes_do_too(start in select(&[&b""[..], b"\xff\xfe", b"\xfe\xff", b"a,b\n1,"][..]), rest: Vec<u8>) {
+    fn any_bytes_do_too(start in select(vec![&b""[..], b"\xff\xfe", b"\xfe\xff", b"a,b\n1,"]), rest: Vec<u8>) {
         look_at(&[start, &rest].concat())?;
     }
 

@@ -1,17 +1,10 @@
 import type { TemplateResult } from "lit";
 import type { About } from "../about/about.js";
 import type { ReportOptions } from "../api/session.js";
-import type { ColumnRef, Experiment, Method, Query, Report, TableSummary } from "../generated/unmix.js";
+import type { Experiment, Method, Query, Report } from "../generated/unmix.js";
+import type { OpenTable } from "../tables/open.js";
+import type { TableUse } from "../tables/reading.js";
 import type { Scene } from "../ui/player.js";
-
-/** A file that the user has opened. It stays in this tab. */
-export interface OpenTable extends TableSummary {
-  file: File;
-}
-
-export function positionOf({ columns }: OpenTable, column: ColumnRef): number {
-  return typeof column === "number" ? column : columns.findIndex(({ name }) => name === column);
-}
 
 /** What a lab's controls and figures can see and change. */
 export interface Desk {
@@ -24,6 +17,8 @@ export interface Desk {
   rivals: Method[];
   /** Changes the experiment and runs it. A function sees any changes that are still on their way. */
   change(changes: Partial<Experiment> | ((latest: Experiment) => Partial<Experiment>)): void;
+  /** Goes over to the open table, with this method or else the current one. */
+  useTable(method?: Method): void;
   /** Records what-if questions in the address, without running again. */
   ask(queries: Query[]): void;
   /** Records other rivals in the address, without running the experiment again. */
@@ -48,8 +43,7 @@ export interface Lab {
   grounds(report: Report): TemplateResult;
   /** The scene is always from one of this lab's methods. */
   figures(scene: Scene, desk: Desk): TemplateResult;
-  /** How this lab would read a table, and whether it has the columns for that. It may also throw a refusal. */
-  readTable(table: OpenTable, current: Experiment): { changes: Partial<Experiment>; isUsable: boolean };
+  tables: TableUse;
   /** What the user must do before there is anything to run. */
   prompt(experiment: Experiment): string | undefined;
 }

@@ -6,7 +6,6 @@ import aboutStyles from "../about/about.css?inline";
 import { refusal } from "../api/errors.js";
 import { link, readLink } from "../api/links.js";
 import { gallery } from "../api/presets.js";
-import { describeTable } from "../api/tables.js";
 import { exerciseCard, titleCard } from "../embed/captions.js";
 import { concealScene } from "../embed/conceal.js";
 import embedStyles from "../embed/embed.css?inline";
@@ -16,10 +15,14 @@ import { partRules } from "../embed/parts.js";
 import { Presence } from "../embed/presence.js";
 import type { Experiment, LinkOptions, Method, Preset, Report } from "../generated/unmix.js";
 import { labOf, labs, presetsOf } from "../labs/index.js";
-import type { Desk, Lab, OpenTable } from "../labs/lab.js";
+import type { Desk, Lab } from "../labs/lab.js";
 import graphStyles from "../plots/graph.css?inline";
+import { acceptTables } from "../tables/intake.js";
+import { isNamedBy, type OpenTable, openFile, tableFor, withFile, withoutText } from "../tables/open.js";
+import { tablePanel } from "../tables/panel.js";
+import { checkColumns, onTable } from "../tables/reading.js";
+import tableStyles from "../tables/styles.css?inline";
 import controlStyles from "./controls.css?inline";
-import { acceptDrops } from "./drop.js";
 import figureStyles from "./figures.css?inline";
 import editorStyles from "./graph-editor.css?inline";
 import labStyles from "./lab.css?inline";
@@ -51,6 +54,7 @@ export class LabElement extends LitElement {
     graphStyles,
     editorStyles,
     aboutStyles,
+    tableStyles,
     ...labs.map(({ styles = "" }) => styles),
     embedStyles,
   ].map(unsafeCSS);
@@ -63,6 +67,8 @@ export class LabElement extends LitElement {
   @state() private experiment?: Experiment;
   @state() private origin: Adoption = {};
   @state() private table?: OpenTable;
+  /** The file that is being read. */
+  @state() private incoming?: File;
   @state() private showsSettings = false;
   @state() private showsShare = false;
   @state() private look: Look = {};
@@ -82,7 +88,7 @@ export class LabElement extends LitElement {
 
   constructor() {
     super();
-    acceptDrops(this, (file) => void this.openTable(file));
+    acceptTables(this, (file) => void this.openTable(file));
   }
 
   /** The address that opens the current experiment. */
@@ -194,7 +200,8 @@ export class LabElement extends LitElement {
   /** Fits the current method to a file. One that a link names keeps the link's choice of columns. */
   openTable(file: File): Promise<void> {
     return this.#edit(async () => {
-      const table = { ...(await describeTable(file)), file };
+      this.incoming = file;
+      const table = await openFile(file).finally(() => (this.incoming = undefined));
       const current = this.experiment as Experiment;
       const awaited =
         current.data.kind === "csv" && current.data.hash !== this.table?.hash ? current.data : undefined;
@@ -202,10 +209,8 @@ export class LabElement extends LitElement {
         this.table = table;
         return this.#adopt(current, { options: { ...this.origin.options, autorun: true } });
       }
-      const { changes, isUsable } = this.#lab.readTable(table, current);
-      // Trying it gets the estimator's own account of what is missing, and changes nothing here.
-      if (!isUsable) return this.#player.load(withTable({ ...current, ...changes }, table), true);
-
+      await checkColumns(table);
+      const changes = onTable(table, this.#lab.tables, current);
       this.table = table;
       const remark = awaited && `This file differs from “${awaited.name}”, which the link was made with.`;
       await this.#adopt({ ...current, ...changes, queries: [] }, { remark });
@@ -238,9 +243,13 @@ export class LabElement extends LitElement {
   async #record(experiment: Experiment, origin: Adoption): Promise<void> {
     const { rivals = this.origin.rivals } = origin;
     const look = lookOf({ ...this.#linkedLook, ...optionsOf(this) });
-    this.#fragment = await link(experiment, { ...origin.options, ...look, rivals });
+    const table = await tableFor(experiment.data, this.table);
+    const includeTable = isNamedBy(experiment.data, table) && table.isInAddress;
+    const options = { ...origin.options, ...look, rivals, includeTable };
+    this.#fragment = await link(includeTable ? withFile(experiment, table) : experiment, options);
     const read = await readLink(this.#fragment);
-    const filled = { ...read.experiment, queries: experiment.queries };
+    const filled = { ...withoutText(read.experiment), queries: experiment.queries };
+    this.table = table;
     // One lab cannot draw another's scene.
     if (labOf(filled) !== this.#lab) this.#player.clear();
     [this.experiment, this.origin] = [filled, { ...origin, rivals: read.options.rivals ?? [] }];
@@ -253,23 +262,34 @@ export class LabElement extends LitElement {
   #load(autorun: boolean): void {
     const experiment = this.experiment as Experiment;
     if (this.#lab.prompt(experiment)) this.#player.clear();
-    else this.#player.load(withTable(experiment, this.table), autorun, this.#lab.reportOptions);
+    // The page asks its questions of the session, one at a time.
+    else
+      this.#player.load(
+        withFile({ ...experiment, queries: [] }, this.table),
+        autorun,
+        this.#lab.reportOptions,
+      );
   }
 
   #desk(experiment: Experiment): Desk {
     const latest = () => this.experiment ?? experiment;
+    const change: Desk["change"] = (wanted) =>
+      void this.#edit(() => {
+        const changes = typeof wanted === "function" ? wanted(latest()) : wanted;
+        // Questions are about one set of data.
+        const queries = "data" in changes || "seed" in changes ? [] : latest().queries;
+        return this.#adopt({ ...latest(), queries, ...changes }, {});
+      });
     return {
       experiment,
       table: this.table,
       scene: this.#scene,
       rivals: this.origin.rivals ?? [],
-      change: (wanted) =>
-        void this.#edit(() => {
-          const changes = typeof wanted === "function" ? wanted(latest()) : wanted;
-          // Questions are about one set of data.
-          const queries = "data" in changes || "seed" in changes ? [] : latest().queries;
-          return this.#adopt({ ...latest(), queries, ...changes }, {});
-        }),
+      change,
+      useTable: (wanted) =>
+        change(({ data, method }) =>
+          this.table ? onTable(this.table, this.#lab.tables, { data, method: wanted ?? method }) : {},
+        ),
       ask: (queries) => void this.#edit(() => this.#record({ ...latest(), queries }, this.origin)),
       race: (change) =>
         void this.#edit(() =>
@@ -366,9 +386,11 @@ export class LabElement extends LitElement {
           ${backendLine(player)}
           ${this.showsShare ? this.#sharePanel(this.experiment) : nothing}
         </div>
+        ${this.incoming ? html`<p class="card" role="status">Reading “${this.incoming.name}”…</p>` : nothing}
         ${player.error ? errorBox(player, { desk, openTable }) : nothing}
         ${prompt ? html`<p class="card verdict">${prompt}</p>` : verdictCard(lab, player, scene, this.origin)}
         ${exercise ? exerciseCard(this.#isConcealed, () => this.reveal(this.#isConcealed)) : nothing}
+        ${tablePanel(desk, lab.tables)}
         <unmix-about class="card" data-panel="about" data-name="How it works" .about=${lab.about}></unmix-about>
         <div class="panels">
           ${scene ? keyed(scene.isConcealed, lab.figures(scene, desk)) : nothing}
@@ -378,7 +400,7 @@ export class LabElement extends LitElement {
   }
 
   #sharePanel(experiment: Experiment): TemplateResult {
-    return html`<unmix-share .experiment=${experiment} .report=${this.report} .rivals=${this.origin.rivals} .base=${homeOf(this).page}></unmix-share>`;
+    return html`<unmix-share .experiment=${experiment} .table=${this.table} .report=${this.report} .rivals=${this.origin.rivals} .base=${homeOf(this).page}></unmix-share>`;
   }
 }
 
@@ -390,10 +412,4 @@ function presetNamed(name: string | null): Preset {
 
 function opening(preset: Preset): [Experiment, Adoption] {
   return [preset.experiment, { preset, rivals: preset.rivals ?? [] }];
-}
-
-/** The experiment as it is run: with the open file if it names that, and without the page's questions. */
-function withTable({ data, ...experiment }: Experiment, table?: OpenTable): Experiment {
-  const isOpen = data.kind === "csv" && table !== undefined && data.hash === table.hash;
-  return { ...experiment, queries: [], data: isOpen ? { ...data, bytes: table.file } : data };
 }

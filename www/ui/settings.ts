@@ -3,7 +3,8 @@ import { live } from "lit/directives/live.js";
 import { freshSeed } from "../api/seeds.js";
 import type { BackendChoice, Preset } from "../generated/unmix.js";
 import type { Desk, Lab } from "../labs/lab.js";
-import { type Choices, filePicker, numberBox, select } from "./controls.js";
+import { tableIntake } from "../tables/intake.js";
+import { type Choices, numberBox, select } from "./controls.js";
 
 const BACKENDS: Choices<BackendChoice> = [
   ["auto", "Whichever is faster"],
@@ -51,7 +52,7 @@ export function settingsPanel(
       ${numberBox("Seed", seed, (seed) => desk.change({ seed }))}
       <button @click=${async () => desk.change({ seed: await freshSeed() })}>New seed</button>
     </div>
-    <div class="embed-group" data-control="table" data-name="Open a table">${filePicker("Drop a CSV file here, or choose one", openTable)}</div>
+    <div class="embed-group" data-control="table" data-name="Open a table">${tableIntake(lab.tables, openTable)}</div>
     <h3>The method</h3>
     ${lab.methodControls(desk)}
     <details ?open=${isUnfolded}>

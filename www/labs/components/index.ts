@@ -6,7 +6,7 @@ import { dataControls } from "./data-controls.js";
 import { figures } from "./figures.js";
 import { advancedControls, methodControls } from "./method-controls.js";
 import styles from "./styles.css?inline";
-import { missingTargets, readTable } from "./table-design.js";
+import { missingTargets, tables } from "./tables.js";
 import type { Picture } from "./types.js";
 
 export const componentsLab: Lab = {
@@ -24,6 +24,6 @@ export const componentsLab: Lab = {
       ? html`<b data-outcome=${score.outcome}>${score.summary}</b>`
       : html`This assumes that the graph and the targets are as you gave them.`,
   figures: (scene, desk) => figures(scene as Scene<Picture>, desk),
-  readTable: (table, current) => ({ changes: readTable(table, current), isUsable: true }),
+  tables,
   prompt: missingTargets,
 };

@@ -1,10 +1,10 @@
 import { html, type TemplateResult } from "lit";
 import type { Data } from "../../generated/unmix.js";
+import { tableChoice } from "../../tables/intake.js";
 import { type Choices, select } from "../../ui/controls.js";
 import { equationControls } from "../../ui/equations.js";
 import type { Desk } from "../lab.js";
 import { type Picture, toldOnlyOf } from "./methods.js";
-import { readTable, tableControls } from "./table-controls.js";
 import { drawnCopy, isDrawn, ROWS, worldControls } from "./world-controls.js";
 
 const EQUATIONS = `x = laplace(0, 0.5)
@@ -13,15 +13,14 @@ z = 2*tanh(y) + normal(0, 0.5)
 w = x*z + normal(0, 0.5)`;
 
 export function dataControls(desk: Desk): TemplateResult {
-  const { experiment, table } = desk;
+  const { experiment } = desk;
   const { data } = experiment;
-  const tableName = data.kind === "csv" ? data.name : table?.file.name;
   const source = data.kind === "graph" ? (isDrawn(data) ? "drawn-graph" : "random-graph") : data.kind;
   const offered: Choices<string> = [
     ["random-graph", "A random graph"],
     ["drawn-graph", "Draw a graph"],
     ["equations", "Type equations"],
-    ...(tableName === undefined ? [] : [["csv", tableName] as const]),
+    ...tableChoice(desk),
   ];
   const sources = offered.some(([value]) => value === source)
     ? offered
@@ -29,7 +28,7 @@ export function dataControls(desk: Desk): TemplateResult {
   function choose(source: string): void {
     if (source !== "csv")
       desk.change(({ method }) => ({ data: dataFor(source, desk), method: toldOnlyOf(method, []) }));
-    else if (table) desk.change((latest) => readTable(table, latest).changes);
+    else desk.useTable();
   }
   return html`${select("Data", sources, source, choose, "data")} ${settings(desk)}`;
 }
@@ -44,6 +43,5 @@ function dataFor(source: string, { experiment: { data }, scene }: Desk): Data {
 function settings(desk: Desk): TemplateResult | undefined {
   const { kind } = desk.experiment.data;
   if (kind === "graph") return worldControls(desk);
-  if (kind === "equations") return equationControls(desk, ROWS);
-  return kind === "csv" ? tableControls(desk) : undefined;
+  return kind === "equations" ? equationControls(desk, ROWS) : undefined;
 }

@@ -9,7 +9,7 @@ import { advancedControls, methodControls, promote } from "./method-controls.js"
 import { names, type Picture } from "./methods.js";
 import { race } from "./race.js";
 import styles from "./styles.css?inline";
-import { readTable } from "./table-controls.js";
+import { tables } from "./tables.js";
 import "./what-if.js";
 
 export const graphLab: Lab = {
@@ -24,7 +24,7 @@ export const graphLab: Lab = {
   advancedControls,
   grounds,
   figures: (scene, desk) => figures(scene as Scene<Picture>, desk),
-  readTable,
+  tables,
   prompt: () => undefined,
 };
 

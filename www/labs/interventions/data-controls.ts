@@ -1,13 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Experiment, Hardness, LatentMechanisms, MultiNode } from "../../generated/unmix.js";
+import type { Hardness, LatentMechanisms, MultiNode } from "../../generated/unmix.js";
+import { tableChoice } from "../../tables/intake.js";
+import type { TableUse } from "../../tables/reading.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
 import { edgesAmong } from "../components/design-controls.js";
 import { latentNames } from "../components/names.js";
-import { columnPickers } from "../components/table-controls.js";
-import { dataOf, firstReading } from "../components/table-design.js";
-import type { Desk, OpenTable } from "../lab.js";
+import type { Desk } from "../lab.js";
 import "./design.js";
-import { methodOf, type World } from "./types.js";
+import { methodOf, type Umni, type World } from "./types.js";
 
 export const HARDNESS: Choices<Hardness> = [
   ["hard", "Hard"],
@@ -24,15 +24,18 @@ const ROWS = [100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000];
 const NOISES = [0, 0.001, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5];
 const MOST_VARIABLES = 200;
 
-export function readTable(table: OpenTable, current: Experiment): Partial<Experiment> {
-  // What the method was told of the last data need not hold for these.
-  const method = { ...methodOf(current), latentCount: undefined };
-  const hasGivenScores = method.name === "umni-paper" && method.scores === "given";
-  return {
-    data: dataOf(table, firstReading(table), MOST_VARIABLES),
-    method: hasGivenScores ? { ...method, scores: "gaussian" } : method,
-  };
-}
+export const tables: TableUse = {
+  columns: () => MOST_VARIABLES,
+  needsEnvironments: true,
+  takesDependent: true,
+  afresh(told) {
+    const method = { ...(told as Umni), latentCount: undefined };
+    return method.name === "umni-paper" && method.scores === "given"
+      ? { ...method, scores: "gaussian" }
+      : method;
+  },
+  advice: () => "The method finds each environment’s targets itself.",
+};
 
 export function editWorld(desk: Desk, change: (world: World) => Partial<MultiNode>): void {
   desk.change(({ data }) =>
@@ -43,22 +46,20 @@ export function editWorld(desk: Desk, change: (world: World) => Partial<MultiNod
 export function dataControls(desk: Desk): TemplateResult {
   const { experiment, table } = desk;
   const { data } = experiment;
-  const tableName = data.kind === "csv" ? data.name : table?.file.name;
-  const sources: Choices<string> = [
-    ["multi-node", "A generated world"],
-    ...(tableName === undefined ? [] : [["csv", tableName] as const]),
-  ];
+  const sources: Choices<string> = [["multi-node", "A generated world"], ...tableChoice(desk)];
   function choose(source: string): void {
+    if (source === "csv") {
+      desk.useTable();
+      return;
+    }
     desk.change((latest) => {
-      if (source === "csv") return table ? readTable(table, latest) : {};
       const method = { ...methodOf(latest), latentCount: undefined };
       return { data: { kind: "multi-node", interventions: method.interventions }, method };
     });
   }
   return html`
     ${data.kind !== "multi-node" || table ? select("Data", sources, data.kind, choose, "data") : nothing}
-    ${data.kind === "multi-node" ? worldControls(desk, data as World) : nothing}
-    ${columnPickers(desk, "Variables", (table, reading) => ({ data: dataOf(table, reading, MOST_VARIABLES) }))}`;
+    ${data.kind === "multi-node" ? worldControls(desk, data as World) : nothing}`;
 }
 
 function worldControls(desk: Desk, world: World): TemplateResult {

@@ -2,7 +2,7 @@ import { html } from "lit";
 import type { Scene } from "../../ui/player.js";
 import type { Lab } from "../lab.js";
 import { about } from "./about.js";
-import { dataControls, readTable } from "./data-controls.js";
+import { dataControls, tables } from "./data-controls.js";
 import { figures } from "./figures.js";
 import { advancedControls, methodControls } from "./method-controls.js";
 import styles from "./styles.css?inline";
@@ -24,6 +24,6 @@ export const interventionsLab: Lab = {
       ? html`<b data-outcome=${score.outcome}>${score.summary}</b>`
       : html`This assumes that the variables are a linear mixture of the latents, and that the interventions are ${(method as Umni).interventions}.`,
   figures: (scene) => figures(scene as Scene<Picture>),
-  readTable: (table, current) => ({ changes: readTable(table, current), isUsable: true }),
+  tables,
   prompt: () => undefined,
 };

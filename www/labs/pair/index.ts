@@ -1,8 +1,9 @@
 import type { PairView } from "../../generated/unmix.js";
+import { EXAMPLES } from "../../tables/examples.js";
 import type { Scene } from "../../ui/player.js";
 import type { Lab } from "../lab.js";
 import { about } from "./about.js";
-import { dataControls, readTable } from "./data-controls.js";
+import { dataControls } from "./data-controls.js";
 import { figures } from "./figures.js";
 import { grounds } from "./grounds.js";
 import { advancedControls, methodControls, methods } from "./method-controls.js";
@@ -18,7 +19,14 @@ export const pairLab: Lab = {
   advancedControls,
   grounds,
   figures: (scene, desk) => figures(scene as Scene<PairView>, desk),
-  readTable,
+  tables: {
+    columns: () => 2,
+    examples: [
+      [EXAMPLES.gapminder],
+      [EXAMPLES.weather, ["precipitation", "temp_max"]],
+      [EXAMPLES.penguins, ["Flipper Length (mm)", "Body Mass (g)"]],
+    ],
+  },
   prompt: ({ data }) =>
     data.kind === "drawn" && !data.points?.length
       ? "Draw some points on the pad, and the fit will follow."

@@ -2,7 +2,7 @@ import { html } from "lit";
 import type { Scene } from "../../ui/player.js";
 import type { Lab } from "../lab.js";
 import { about } from "./about.js";
-import { dataControls, readTable } from "./data-controls.js";
+import { dataControls, tables } from "./data-controls.js";
 import { figures } from "./figures.js";
 import { advancedControls, methodControls } from "./method-controls.js";
 import styles from "./styles.css?inline";
@@ -23,6 +23,6 @@ export const sourcesLab: Lab = {
       ? html`<b data-outcome=${score.outcome}>${score.summary}</b>`
       : html`${TASKS[sources?.task ?? "overcomplete"].assumes}`,
   figures: (scene, desk) => figures(scene as Scene<Picture>, desk),
-  readTable,
+  tables,
   prompt: () => undefined,
 };

@@ -67,7 +67,8 @@ async function timePreview(page, path) {
  * @param {string} command
  */
 export async function timeTables(browser, site, command) {
-  const [folder, rows] = [mkdtempSync(join(tmpdir(), "unmix-")), []];
+  const folder = mkdtempSync(join(tmpdir(), "unmix-"));
+  const rows = [];
   const path = join(folder, "table.csv");
   try {
     for (const file of FILES) {

@@ -9,6 +9,7 @@ const FILES = [
   ["six decimals", 1_050_000, 10, ",", (value) => value.toFixed(6)],
   ["decimal commas", 1_050_000, 10, ";", (value) => value.toFixed(6).replace(".", ",")],
   ["full precision", 510_000, 10, ",", String],
+  ["single digits", 1_000_000, 50, ",", (value) => String(Math.floor(5 + 5 * value))],
   ["six decimals, 50 million cells", 1_000_000, 50, ",", (value) => value.toFixed(6)],
 ];
 
@@ -17,11 +18,13 @@ const PACKAGE = `
   import { openAsBlob } from "node:fs";
   import { describeTable, run } from "unmix";
   await describeTable("a\\n1");
-  const [bytes, began] = [await openAsBlob(process.argv[1]), performance.now()];
+  const bytes = await openAsBlob(process.argv[1]);
+  const cpu = ({ user, system } = process.cpuUsage()) => (user + system) / 1000;
+  const began = cpu();
   await describeTable(bytes);
-  const loaded = performance.now();
+  const loaded = cpu();
   await run({ version: 1, data: { kind: "csv", bytes, select: [0, 1] }, method: { name: "cause-effect" } });
-  console.log(JSON.stringify([loaded - began, performance.now() - loaded, process.resourceUsage().maxRSS]));`;
+  console.log(JSON.stringify([loaded - began, cpu() - loaded, process.resourceUsage().maxRSS]));`;
 
 /**
  * @param {string} path
@@ -84,8 +87,8 @@ export async function timeTables(browser, site, command) {
         file: file[0],
         MB: Math.round(statSync(path).size / 1e6),
         "command ms": Math.round(native),
-        "package ms": Math.round(load),
-        "then a pair fit ms": Math.round(fit),
+        "package CPU ms": Math.round(load),
+        "then a pair fit CPU ms": Math.round(fit),
         "package peak MB": Math.round(kilobytes / 1024),
         ...(await timePreview(page, path)),
       });

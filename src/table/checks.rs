@@ -40,13 +40,15 @@ impl Dataset {
 
 /// How many distinct finite values there are, if that is one, or a few that repeat.
 pub(super) fn few_values(values: &[f64]) -> Option<usize> {
-    let mut distinct = Vec::new();
-    for value in values.iter().filter(|value| value.is_finite()) {
-        if !distinct.contains(value) {
-            (distinct.len() < FEW_VALUES).then(|| distinct.push(*value))?;
+    let (mut distinct, mut count) = ([f64::NAN; FEW_VALUES], 0);
+    for &value in values {
+        // Comparing with all is faster than stopping at a match that cannot be foreseen.
+        if distinct.iter().fold(value.is_finite(), |is_new, &known| is_new & (known != value)) {
+            *distinct.get_mut(count)? = value;
+            count += 1;
         }
     }
-    Some(distinct.len()).filter(|&count| count == 1 || 2 * count <= values.len())
+    (count == 1 || 2 * count <= values.len()).then_some(count)
 }
 
 /// Refuses a constant column, and gives a notice for one with few values. It needs at least one.

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use super::cells::{Cell, DecimalMark};
 use super::clock::seconds;
 
+/// As many as one byte per row can tell apart.
 pub(super) const MAX_LABELS: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +29,9 @@ pub(super) struct Labels {
     pub distinct: IndexMap<String, Cell, FixedState>,
     /// Each row's position in `distinct`.
     pub of_row: Vec<u8>,
+    /// By byte, the positions of the labels that are one byte long. A file of digits has the most cells
+    /// for its size, and this spares hashing them.
+    short: Vec<Option<u8>>,
 }
 
 impl Column {
@@ -55,7 +59,7 @@ impl Column {
     }
 
     pub(super) fn push(&mut self, text: &str, mark: DecimalMark, line: impl FnOnce() -> usize) -> Cell {
-        let known = self.labels.as_mut().and_then(|labels| labels.push(text.trim(), mark));
+        let known = self.labels.as_mut().and_then(|labels| labels.push(text, mark));
         let cell = known.unwrap_or_else(|| {
             self.labels = None;
             mark.read(text)
@@ -80,9 +84,25 @@ impl Column {
 impl Labels {
     /// Gives nothing once there are too many.
     fn push(&mut self, text: &str, mark: DecimalMark) -> Option<Cell> {
-        let position = self.distinct.get_index_of(text);
-        let position = position.unwrap_or_else(|| self.distinct.insert_full(text.into(), mark.read(text)).0);
-        (position < MAX_LABELS).then(|| self.of_row.push(position as u8))?;
-        Some(self.distinct[position])
+        let position = match text.as_bytes() {
+            &[byte] => self.short_position(usize::from(byte), text, mark)?,
+            _ => self.position(text.trim(), mark)?,
+        };
+        self.of_row.push(position);
+        Some(self.distinct[usize::from(position)])
+    }
+
+    fn short_position(&mut self, byte: usize, text: &str, mark: DecimalMark) -> Option<u8> {
+        if let Some(&Some(position)) = self.short.get(byte) {
+            return Some(position);
+        }
+        self.short.resize(128, None);
+        self.short[byte] = self.position(text.trim(), mark);
+        self.short[byte]
+    }
+
+    fn position(&mut self, text: &str, mark: DecimalMark) -> Option<u8> {
+        let known = self.distinct.get_index_of(text);
+        known.unwrap_or_else(|| self.distinct.insert_full(text.into(), mark.read(text)).0).try_into().ok()
     }
 }

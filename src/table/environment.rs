@@ -63,7 +63,7 @@ impl<'a> Labelling<'a> {
 
     pub fn environments(&self, rows: &[usize], notices: &mut Vec<Notice>) -> Result<Environments> {
         let environments = match self.written {
-            Some(Labels { distinct, of_row }) => {
+            Some(Labels { distinct, of_row, .. }) => {
                 let labels: Vec<&String> = distinct.keys().collect();
                 let positions = rows.iter().map(|&row| u64::from(of_row[row]));
                 Environments::keyed(self.observational, positions, |at| labels[at as usize].clone())

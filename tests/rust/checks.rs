@@ -14,7 +14,7 @@ fn table(rows: usize, names: &[&str], cells: impl Fn(usize, [f64; 3]) -> String)
     let mut random = stream(5, Purpose::Data);
     let line = |row: usize| {
         let [a, b, noise] = [(); 3].map(|()| random.random_range(-1.0..1.0));
-        format!("{},{a:.6},{b:.6},{}\n", row % 4, cells(row, [a, b, noise]))
+        format!("{},{a:.6},{b:.6},{}\n", 4 * row / rows, cells(row, [a, b, noise]))
     };
     format!("env,a,b,{}\n{}", names.join(","), (0..rows).map(line).collect::<String>())
 }
@@ -105,7 +105,7 @@ fn fewer_rows_than_columns_says_how_many_are_needed() {
     let text = table(8, &names, |_, [a, _, noise]| {
         [1, 2, 3, 4, 5, 6].map(|power| (a + noise.powi(power)).to_string()).join(",")
     });
-    assert_all_say(&text, &["needs at least", "rows"], &[]);
+    assert_all_say(&text, &["needs", "rows"], &[]);
 }
 
 #[test]

@@ -88,7 +88,8 @@ impl Problem {
         };
         problem.training = problem.flow_rows_at(&training).into_shared();
         problem.validation = problem.flow_rows_at(&problem.held_out);
-        problem.whitening = whitening(problem.training.slice(s![.., ..problem.size()]), &data.names)?;
+        let standard = problem.training.slice(s![.., ..problem.size()]);
+        problem.whitening = whitening(standard, &data.names, &mut problem.notices)?;
         Ok(problem)
     }
 
@@ -184,11 +185,11 @@ fn scale(name: &str, column: &[f64], rows: &[u32], notices: &mut Vec<Notice>) ->
     Ok(Scale::of(&values))
 }
 
-fn whitening(standard: ArrayView2<f32>, names: &[String]) -> Result<DMatrix<f64>> {
+fn whitening(standard: ArrayView2<f32>, names: &[String], notices: &mut Vec<Notice>) -> Result<DMatrix<f64>> {
     let values = standard.mapv(f64::from);
     let correlation = values.t().dot(&values) / values.nrows() as f64;
     let correlation = DMatrix::from_fn(names.len(), names.len(), |a, b| correlation[[a, b]]);
-    check_independent(names, &correlation, LEAST_VARIANCE)?;
+    notices.extend(check_independent(names, &correlation, LEAST_VARIANCE)?);
     let eigen = correlation.symmetric_eigen();
     Ok(DMatrix::from_diagonal(&eigen.eigenvalues.map(|variance| variance.sqrt().recip()))
         * eigen.eigenvectors.transpose())

@@ -66,5 +66,5 @@ function targetList({ table, use, reading, method, retarget }: Sheet): TemplateR
       kind: targets.length ? select(`Kind of intervention ${label}`, KINDS, kind, setKind) : html``,
     };
   }
-  return interventionList(offered, intervenedLabels(table, reading).map(row));
+  return interventionList(offered, inOrder(intervenedLabels(table, reading)).map(row));
 }

@@ -138,7 +138,7 @@ export function variablesOf({ columns }: OpenTable, { select }: Reading): string
 
 export function intervenedLabels({ columns }: OpenTable, { environment }: Reading): string[] {
   const labels = environment ? (columns[environment.column]?.labels ?? []) : [];
-  return inOrder(labels).filter((label) => label !== environment?.observational);
+  return labels.filter((label) => label !== environment?.observational);
 }
 
 /** A map, in which a label such as "constructor" finds nothing that is not there. */

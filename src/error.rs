@@ -175,6 +175,23 @@ pub enum Error {
     )]
     BrokenSeries { pairs: usize, needed: usize },
 
+    #[error("The run has not finished, so it has no files yet.")]
+    Unfinished,
+
+    #[error("This run has no file \"{name}\". Its files are {names}.")]
+    UnknownExport { name: String, names: String },
+
+    #[error(
+        "The file would have {size} {unit}, and the limit is {limit}. Use fewer rows, or a smaller model."
+    )]
+    OversizedExport { size: u64, limit: usize, unit: &'static str },
+
+    #[error("{method} has no model to apply to new rows: {reason}.")]
+    NothingToApply { method: &'static str, reason: &'static str },
+
+    #[error("The model cannot be read: {0}.")]
+    InvalidModel(String),
+
     #[error("The question cannot be answered: {0}.")]
     InvalidQuery(String),
 

@@ -51,6 +51,7 @@ pub mod compute;
 mod digest;
 mod error;
 pub mod experiment;
+pub mod export;
 pub mod flows;
 pub mod graph;
 pub mod methods;
@@ -66,7 +67,7 @@ pub mod theory;
 mod wasm;
 
 pub use error::{Error, Result};
-pub use experiment::{Data, Experiment, Link, Report, Run, presets, run, run_with};
+pub use experiment::{Data, Experiment, Link, Report, Run, fit_with, presets, run, run_with};
 pub use methods::Method;
 pub use notice::{Notice, NoticeCode};
 pub use numbers::Numbers;

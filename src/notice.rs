@@ -27,6 +27,7 @@ pub enum NoticeCode {
     FewValues,
     Misfit,
     NotIdentifiable,
+    UnknownEnvironment,
     NoGpuWork,
     GpuLost,
     StoppedEarly,

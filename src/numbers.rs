@@ -39,8 +39,12 @@ impl<T: Into<f64>> FromIterator<T> for Numbers {
 impl Serialize for Numbers {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[cfg(all(feature = "js", target_arch = "wasm32"))]
-        return serde_wasm_bindgen::preserve::serialize(&js_sys::Float64Array::from(&self.0[..]), serializer);
-        #[cfg(not(all(feature = "js", target_arch = "wasm32")))]
+        if std::any::type_name::<S::Ok>() == std::any::type_name::<wasm_bindgen::JsValue>() {
+            return serde_wasm_bindgen::preserve::serialize(
+                &js_sys::Float64Array::from(&self.0[..]),
+                serializer,
+            );
+        }
         self.0.serialize(serializer)
     }
 }

@@ -30,6 +30,7 @@ mod parameters;
 mod placement;
 mod program;
 mod seat;
+mod soundness;
 mod sparse;
 mod state;
 mod trace;

@@ -21,7 +21,7 @@ impl Vector {
 }
 
 /// A fully connected layer: weights as `[output][input]`, then one bias per output.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Dense {
     pub(super) offset: usize,
     pub(super) inputs: usize,

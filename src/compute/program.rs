@@ -10,14 +10,14 @@ use super::sparse::SparseMap;
 use super::trace::{Op, Tracer, Value};
 
 /// An operation with its registers. An absent operand or result is register 0, which is empty.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Instruction {
     pub op: Op,
     pub result: usize,
     pub operands: [usize; 2],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Program {
     pub instructions: Vec<Instruction>,
     /// Numbers per row in each register.
@@ -69,10 +69,10 @@ impl Program {
 }
 
 /// Traced values, ready to be evaluated on any rows. Used for drawing, so it runs on the CPU.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Function {
-    program: Program,
-    outputs: usize,
+    pub(super) program: Program,
+    pub(super) outputs: usize,
 }
 
 impl Function {

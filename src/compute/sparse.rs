@@ -1,7 +1,7 @@
 //! Constant maps between the lanes of a vector: picking, repeating, summing in groups.
 
 /// For each output lane, the input lanes that add up to it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct SparseMap(pub Vec<Vec<usize>>);
 
 impl SparseMap {

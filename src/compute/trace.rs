@@ -7,7 +7,7 @@ use super::parameters::{Dense, Vector};
 use super::sparse::SparseMap;
 
 /// An operation on the operands `a` and `b`. The back ends give each its meaning.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(super) enum Op {
     /// Columns of the data, from this one on.
     Input(usize),

@@ -57,7 +57,7 @@ pub struct Drawn {
     pub points: Vec<[f64; 2]>,
 }
 
-pub(super) struct Loaded {
+pub(crate) struct Loaded {
     pub rows: Rows,
     pub key: Option<AnswerKey>,
     pub world: Option<WorldTruth>,
@@ -108,7 +108,7 @@ impl Data {
         }
     }
 
-    pub(super) fn load(self, seed: u32) -> Result<Loaded> {
+    pub(crate) fn load(self, seed: u32) -> Result<Loaded> {
         let generated = |(dataset, truth): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Pair(truth)));
         let with_graph = |(dataset, key): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Graph(key)));
         let with_sources = |(dataset, key): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Sources(key)));
@@ -136,7 +136,7 @@ impl Data {
     }
 
     /// Present for a user's table.
-    pub(super) fn as_csv(&self) -> Result<Option<Cow<'_, CsvData>>> {
+    pub(crate) fn as_csv(&self) -> Result<Option<Cow<'_, CsvData>>> {
         Ok(match self {
             Self::Table(data) => Some(Cow::Owned(data.clone().into_csv()?)),
             Self::Csv(data) => Some(Cow::Borrowed(data)),

@@ -13,6 +13,7 @@ mod snapshot;
 mod tables;
 mod threads;
 
+pub(crate) use data::Loaded;
 pub use data::{Data, Drawn};
 pub use link::{Link, LinkOptions, Theme};
 pub use presets::{Preset, presets};
@@ -23,7 +24,7 @@ pub use snapshot::{
     Assessment, MeasuredDependence, MechanismBand, MechanismCurve, Recovery, RecoveryScore, Snapshot,
 };
 pub use tables::{CsvData, TableData};
-pub use threads::{run, run_with};
+pub use threads::{fit_with, run, run_with};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

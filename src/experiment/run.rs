@@ -12,6 +12,7 @@ use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
 use crate::error::{Error, Result};
 use crate::methods::cauca::LatentModel;
 use crate::methods::discovery::Flow;
+use crate::methods::fitted::RowMap;
 use crate::methods::umni::Combination;
 use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View, check_columns};
 use crate::notice::{Notice, NoticeCode};
@@ -271,6 +272,10 @@ impl Run {
             probes.push(trainer.probe().await);
         }
         probes
+    }
+
+    pub(crate) fn row_map(&self) -> Option<RowMap> {
+        self.fit.row_map()
     }
 
     fn findings(&self) -> &Findings {

@@ -98,7 +98,7 @@ impl CsvData {
     }
 
     /// Its name and fingerprint, and none of its cells.
-    pub(super) fn stand_in(&self) -> Result<Self> {
+    pub(crate) fn stand_in(&self) -> Result<Self> {
         let hash = match &self.hash {
             Some(hash) => hash.clone(),
             None => self.read()?.fingerprint().into(),
@@ -114,7 +114,7 @@ impl CsvData {
             .map(|named| Some(Self { text: Some(text), ..named }))
     }
 
-    fn without_contents(&self) -> Self {
+    pub(crate) fn without_contents(&self) -> Self {
         let (select, environment) = (self.select.clone(), self.environment.clone());
         Self { name: Some(self.name()), select, environment, ..Self::default() }
     }

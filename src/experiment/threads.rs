@@ -23,8 +23,17 @@ pub fn run(experiment: &Experiment) -> Result<Report> {
 pub fn run_with(
     experiment: &Experiment,
     workers: Option<u32>,
-    mut on_progress: impl FnMut(Progress),
+    on_progress: impl FnMut(Progress),
 ) -> Result<Report> {
+    fit_with(experiment, workers, on_progress)?.report()
+}
+
+/// The same as [`run_with`], but it gives the finished run, which can be asked and exported.
+pub fn fit_with(
+    experiment: &Experiment,
+    workers: Option<u32>,
+    mut on_progress: impl FnMut(Progress),
+) -> Result<Run> {
     let mut run = block_on(Run::start(experiment))?;
     let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
     let count = workers.unwrap_or_else(cores).clamp(1, run.parts());
@@ -48,7 +57,7 @@ pub fn run_with(
                 run.take_over(&all);
             }
         }
-        run.report()
+        Ok(run)
     })
 }
 

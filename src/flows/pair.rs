@@ -68,10 +68,15 @@ impl PairFlow {
 
     /// For each point: its two noise values, then [`PairFlow::LOSS`] and [`PairFlow::LOG_SCALE`].
     pub fn to_noise(&self, parameters: &[f32], points: ArrayView2<f32>) -> Array2<f32> {
+        self.encoder(Self::LOG_SCALE + 1).evaluate(parameters, points)
+    }
+
+    /// The function behind the first `columns` of [`PairFlow::to_noise`].
+    pub fn encoder(&self, columns: usize) -> Function {
         let tracer = Tracer::default();
         let Path { stages, log_scale, loss } = self.trace(&tracer);
         let [first, second] = stages[self.layers.len()];
-        Function::returning(&[first, second, loss, log_scale]).evaluate(parameters, points)
+        Function::returning(&[first, second, loss, log_scale][..columns])
     }
 
     /// For each point: its two coordinates at the start and after every layer.

@@ -46,6 +46,14 @@ impl Dag {
         Ok(dag)
     }
 
+    pub fn edges(&self) -> Vec<Edge> {
+        let edge =
+            |from: usize, to: usize| Edge { from: self.names[from].clone(), to: self.names[to].clone() };
+        (0..self.names.len())
+            .flat_map(|to| self.parents[to].iter().map(move |&from| edge(from, to)))
+            .collect()
+    }
+
     pub fn names(&self) -> &[String] {
         &self.names
     }

@@ -77,4 +77,13 @@ impl Design {
         let interventions = interventions.iter().map(resolve).collect::<Result<_>>()?;
         Ok(Self { graph, interventions })
     }
+
+    /// The interventions as [`Design::new`] takes them.
+    pub fn named_interventions(&self) -> IndexMap<String, Intervention> {
+        let named = |(label, Target { nodes, kind }): (&String, &Target)| {
+            let targets = nodes.iter().map(|&node| self.graph.names()[node].clone()).collect();
+            (label.clone(), Intervention { targets, kind: *kind })
+        };
+        self.interventions.iter().map(named).collect()
+    }
 }

@@ -43,8 +43,9 @@ impl FoundEdge {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, Tsify, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum EdgeKind {
     /// from → to
     Directed,

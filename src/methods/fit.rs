@@ -10,6 +10,7 @@ use tsify::Tsify;
 
 use super::cauca::{ComponentsFindings, ComponentsView, LatentModel};
 use super::discovery::{Flow, GraphView};
+use super::fitted::RowMap;
 use super::lfoica::{SourcesFindings, SourcesView};
 use super::pair::{Direction, PairEvidence, PairView};
 use super::umni::{Combination, InterventionsView, UnmixingFindings};
@@ -76,6 +77,11 @@ pub trait Fit {
 
     /// The joint density as it stands, if this method has fitted one.
     fn flow(&self) -> Option<Rc<Flow>> {
+        None
+    }
+
+    /// What the fit does to a new row, if that does not follow from its findings.
+    fn row_map(&self) -> Option<RowMap> {
         None
     }
 

@@ -5,6 +5,7 @@ pub mod cauca;
 pub mod classical;
 pub mod discovery;
 mod fit;
+pub(crate) mod fitted;
 pub mod ica;
 mod inspection;
 pub mod lfoica;

@@ -17,7 +17,7 @@ pub fn standardised(values: &[f64]) -> Vec<f64> {
 }
 
 /// Converts between a column's own units and standard ones, with mean 0 and variance 1.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Scale {
     pub centre: f64,
     pub spread: f64,

@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 
 use super::cells::{Cell, DecimalMark};
 use super::clock::seconds;
+use super::formulas::unguard;
 
 /// As many as one byte per row can tell apart.
 pub(super) const MAX_LABELS: usize = 256;
@@ -86,7 +87,7 @@ impl Labels {
     fn push(&mut self, text: &str, mark: DecimalMark) -> Option<Cell> {
         let position = match text.as_bytes() {
             &[byte] => self.short_position(usize::from(byte), text, mark)?,
-            _ => self.position(text.trim(), mark)?,
+            _ => self.position(unguard(text.trim()), mark)?,
         };
         self.of_row.push(position);
         Some(self.distinct[usize::from(position)])

@@ -1,5 +1,6 @@
 //! Reads users' tables, and turns them into the clean numeric data that methods take.
 
+mod by_name;
 mod cells;
 mod checks;
 mod clock;
@@ -7,6 +8,7 @@ mod column;
 mod dataset;
 mod decimals;
 mod environment;
+mod formulas;
 mod layout;
 mod read;
 mod records;
@@ -21,6 +23,7 @@ pub(crate) use checks::{check_independent, check_variety};
 pub use column::Column;
 pub use dataset::{Dataset, Environments};
 pub use environment::Environment;
+pub(crate) use formulas::guard;
 pub use read::read;
 pub use rows::{BLOCK_ROWS, GivenScores, RowSource, Rows};
 pub use select::ColumnRef;
@@ -80,6 +83,11 @@ impl Table {
 
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    /// What the reader skipped or assumed.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
     }
 
     pub fn rows(&self) -> usize {

@@ -71,7 +71,7 @@ impl Table {
     }
 
     /// A name may be in another case, if that leaves no doubt.
-    fn find(&self, wanted: &ColumnRef) -> Result<usize> {
+    pub(crate) fn find(&self, wanted: &ColumnRef) -> Result<usize> {
         let count = self.columns.len();
         let (found, wanted) = match wanted {
             &ColumnRef::Position(position) => {
@@ -107,7 +107,7 @@ fn names(columns: &[&Column]) -> Vec<String> {
     columns.iter().map(|column| column.name.clone()).collect()
 }
 
-fn check_usable(columns: &[&Column]) -> Result<()> {
+pub(super) fn check_usable(columns: &[&Column]) -> Result<()> {
     for (index, column) in columns.iter().enumerate() {
         // Dropping cells such as "<0.5" would quietly cut off one end of the data.
         if let Some((line, text)) = column.first_text.clone() {

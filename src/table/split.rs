@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use csv::StringRecord;
 
 use super::cells::{Cell, read_either_way};
+use super::formulas::unguard;
 use super::records::Records;
 
 const SAMPLE_ROWS: usize = 300;
@@ -71,7 +72,7 @@ impl Split {
         let Some(at) = (0..above).rev().filter(fits).max_by_key(rank) else { return (None, above) };
 
         let mut names: Vec<String> =
-            self.rows[at].iter().map(|name| name.trim().trim_matches('"').to_owned()).collect();
+            self.rows[at].iter().map(|name| unguard(bare(name.trim())).to_owned()).collect();
         names[0] = names[0].strip_prefix("# ").unwrap_or(&names[0]).to_owned();
         if names.len() < self.width {
             // R leaves out the name of its column of row names; other writers, a last empty field.
@@ -98,4 +99,9 @@ impl Split {
             && names.len() > 1
             && names.iter().enumerate().all(|(position, name)| *name == position.to_string())
     }
+}
+
+/// Quotes that follow a space are left in the field.
+fn bare(name: &str) -> &str {
+    name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(name)
 }

@@ -2,7 +2,7 @@
 
 use csv::{QuoteStyle, WriterBuilder};
 
-use super::Table;
+use super::{Table, guard};
 
 /// A table whose text is longer than this is not passed on.
 const MAX_TEXT_BYTES: usize = 256 << 10;
@@ -35,7 +35,7 @@ impl Table {
     fn written(&self) -> Option<String> {
         // The quotes tell a header of numbers from data.
         let mut header = WriterBuilder::new().quote_style(QuoteStyle::Always).from_writer(Vec::new());
-        header.write_record(self.columns.iter().map(|column| &column.name)).ok()?;
+        header.write_record(self.columns.iter().map(|column| guard(&column.name).into_owned())).ok()?;
         let mut writer = csv::Writer::from_writer(header.into_inner().ok()?);
         for row in 0..self.rows() {
             writer.write_record(self.columns.iter().map(|column| column.values[row].to_string())).ok()?;

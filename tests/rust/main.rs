@@ -7,6 +7,7 @@ mod checks;
 mod classical;
 mod cli;
 mod equations;
+mod exports;
 mod flows;
 mod fuzzing;
 mod graph_flows;

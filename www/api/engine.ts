@@ -1,8 +1,10 @@
 import { transfer } from "comlink";
 import * as wasm from "../generated/unmix.js";
 import { refusal } from "./errors.js";
-import type { Contents, Parcel } from "./parcel.js";
-import { Shelf } from "./shelf.js";
+import type { AppliedCsv } from "./models.js";
+import type { Bytes, Contents, NewRows, Parcel } from "./parcel.js";
+import { blobOf } from "./pieces.js";
+import { bytesOf, Shelf, useOnce } from "./shelf.js";
 
 /** Where a run stands. */
 export interface Status extends wasm.Progress {
@@ -21,6 +23,7 @@ export interface Stride {
 /** The WebAssembly module behind plain-data calls, so that it works alike in a worker and out of one. */
 export class Engine {
   #runs = new Map<number, wasm.Run>();
+  #exports = new Map<number, wasm.Exports>();
   #lastId = 0;
   #shelf = new Shelf();
 
@@ -112,7 +115,32 @@ export class Engine {
     return this.#run(id).probe();
   }
 
+  /** `parcel` is the one that the run started from. */
+  async listExports(id: number, parcel: Parcel): Promise<wasm.ExportListing[]> {
+    const run = this.#run(id);
+    const exports = new wasm.Exports(await this.#plan(parcel), run);
+    this.#exports.set(id, exports);
+    return exports.list();
+  }
+
+  /** Only after `listExports`. */
+  async export(id: number, name: string): Promise<Blob> {
+    this.#run(id);
+    return blobOf((this.#exports.get(id) as wasm.Exports).file(name), name);
+  }
+
+  async applyModel(model: Bytes | string, rows: NewRows): Promise<wasm.Applied> {
+    return (await this.#output(model, rows)).numbers();
+  }
+
+  async applyModelToCsv(model: Bytes | string, rows: NewRows): Promise<AppliedCsv> {
+    const [{ about, notices }, file] = (await this.#output(model, rows)).csv();
+    return { about, notices, csv: await blobOf(file, "applied.csv") };
+  }
+
   async close(id: number): Promise<void> {
+    this.#exports.get(id)?.free();
+    this.#exports.delete(id);
     this.#runs.get(id)?.free();
     this.#runs.delete(id);
   }
@@ -155,6 +183,14 @@ export class Engine {
     const plan = new wasm.Plan(json, columns);
     if (contents) await this.#shelf.use(contents, (table) => plan.attach(table));
     return plan;
+  }
+
+  async #output(model: Bytes | string, rows: NewRows): Promise<wasm.ModelOutput> {
+    const bytes = await bytesOf(model, wasm.checkModelSize);
+    const apply = (table: wasm.Table) => table.applyModel(bytes);
+    if ("names" in rows) return useOnce(wasm.Table.ofColumns(rows.names, rows.columns), apply);
+    // Without its key, the file does not take the fitted table's place on the shelf.
+    return this.#shelf.use({ file: rows.file }, apply);
   }
 
   #run(id: number): wasm.Run {

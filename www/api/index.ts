@@ -1,8 +1,10 @@
 export type {
   Answer,
+  Applied,
   Combination,
   Data,
   Experiment,
+  ExportListing,
   Link,
   LinkOptions,
   Method,
@@ -21,7 +23,8 @@ export { type BatchOptions, type BatchResult, batch } from "./batch.js";
 export type { Status, Stride } from "./engine.js";
 export type { Refusal } from "./errors.js";
 export { link, readLink } from "./links.js";
+export { type AppliedCsv, applyModel, applyModelToCsv } from "./models.js";
 export { presets } from "./presets.js";
-export { type RunOptions, run } from "./run.js";
+export { fit, type RunOptions, run } from "./run.js";
 export { type ReportOptions, Session, type SessionOptions } from "./session.js";
 export { checkTable, describeTable } from "./tables.js";

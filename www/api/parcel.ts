@@ -17,6 +17,9 @@ export interface Contents {
   key?: number;
 }
 
+/** What a model is applied to. */
+export type NewRows = Contents | { names: string[]; columns: Float64Array[] };
+
 const blobKeys = new WeakMap<Blob, number>();
 let lastKey = 0;
 
@@ -24,12 +27,9 @@ let lastKey = 0;
 export async function pack(experiment: Experiment): Promise<Parcel> {
   const data = experiment?.data;
   if (data?.kind === "table" && data.columns && typeof data.columns === "object") {
-    const entries = Object.entries(data.columns);
-    const columns = Object.fromEntries(entries.map(([name]) => [name, []]));
+    const columns = Object.fromEntries(Object.keys(data.columns).map((name) => [name, []]));
     const json = toJson({ ...experiment, data: { ...data, columns } });
-    const rows = entries.reduce((most, [, values]) => Math.max(most, values?.length ?? 0), 0);
-    await checkSize(0, rows, entries.length);
-    return { json, columns: entries.map(([name, values]) => toDoubles(name, values)) };
+    return { json, columns: await packColumns(data.columns) };
   }
   if (data?.kind === "csv") {
     const { text, bytes, ...settings } = data;
@@ -40,14 +40,24 @@ export async function pack(experiment: Experiment): Promise<Parcel> {
   return { json: toJson(experiment), columns: [] };
 }
 
+export async function packColumns(columns: Record<string, ArrayLike<unknown>>): Promise<Float64Array[]> {
+  const entries = Object.entries(columns);
+  const rows = entries.reduce((most, [, values]) => Math.max(most, values?.length ?? 0), 0);
+  await checkSize(0, rows, entries.length);
+  return entries.map(([name, values]) => toDoubles(name, values));
+}
+
+export function isFile(value: unknown): value is Bytes | string {
+  return typeof value === "string" || [Uint8Array, ArrayBuffer, Blob].some((type) => value instanceof type);
+}
+
 export async function packFile(file: Bytes | string): Promise<Contents> {
   if (file instanceof Blob) {
     if (!blobKeys.has(file)) blobKeys.set(file, ++lastKey);
     return { file, key: blobKeys.get(file) };
   }
-  const isText = typeof file === "string";
-  if (!isText && !(file instanceof Uint8Array || file instanceof ArrayBuffer)) throw unusableFile();
-  await checkSize(isText ? file.length : file.byteLength, 0, 0);
+  if (!isFile(file)) throw unusableFile();
+  await checkSize(typeof file === "string" ? file.length : file.byteLength, 0, 0);
   return { file };
 }
 

@@ -11,21 +11,28 @@ export interface RunOptions extends SessionOptions {
 }
 
 /** Runs an experiment to its end. A refusal rejects with an `Error` that has a string `code`. */
-export function run(
+export async function run(experiment: Experiment, options: RunOptions = {}): Promise<Report> {
+  const session = await fit(experiment, options);
+  return abortable(options.signal, () => session.report()).finally(() => void session.close());
+}
+
+/** The same as `run`, but it gives the finished session, to ask and to export. Close it afterwards. */
+export function fit(
   experiment: Experiment,
   { signal, onProgress, workers }: RunOptions = {},
-): Promise<Report> {
-  async function conduct(): Promise<Report> {
+): Promise<Session> {
+  async function conduct(): Promise<Session> {
     const session = await Session.start(experiment, { workers });
     try {
-      while (!session.status.done) {
-        signal?.throwIfAborted();
+      while (!session.status.done && !signal?.aborted) {
         const status = await session.advance({ milliseconds: 25 });
         if (!signal?.aborted) onProgress?.(status);
       }
-      return await session.report();
-    } finally {
+      signal?.throwIfAborted();
+      return session;
+    } catch (error) {
       void session.close();
+      throw error;
     }
   }
 

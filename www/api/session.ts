@@ -2,6 +2,7 @@ import type {
   Answer,
   Combination,
   Experiment,
+  ExportListing,
   Probe,
   Query,
   Report,
@@ -40,11 +41,14 @@ export class Session {
   #crew?: Crew;
   #connection: Connection;
   #id: number;
+  #parcel: Parcel;
+  #exports?: ExportListing[];
   #queue: Promise<unknown> = Promise.resolve();
 
-  private constructor(connection: Connection, id: number, status: Status, workers: number) {
+  private constructor(connection: Connection, id: number, parcel: Parcel, status: Status, workers: number) {
     this.#connection = connection;
     this.#id = id;
+    this.#parcel = parcel;
     this.status = status;
     this.workers = workers;
   }
@@ -66,7 +70,7 @@ export class Session {
   static async #start(parcel: Parcel, first: number, workers: number): Promise<Session> {
     const connection = await connect(first);
     const { id, status, parts, milliseconds } = await connection((engine) => engine.start(parcel));
-    const session = new Session(connection, id, status, hasThreads ? Math.min(parts, workers) : 1);
+    const session = new Session(connection, id, parcel, status, hasThreads ? Math.min(parts, workers) : 1);
     session.milliseconds = milliseconds;
     if (session.workers > 1) {
       session.#crew = new Crew(parcel, session.workers);
@@ -145,6 +149,17 @@ export class Session {
   /** Each trained model's loss and gradient on one fixed batch, from the back end in use. */
   probe(): Promise<Probe[]> {
     return this.#call((engine) => engine.probe(this.#id));
+  }
+
+  /** The files of a finished run. A table is read again for them, so leave its cells as they were. */
+  exports(): Promise<ExportListing[]> {
+    return this.#call(async (engine) => (this.#exports ??= await engine.listExports(this.#id, this.#parcel)));
+  }
+
+  /** One of those files, by its name. Other calls go on while a large one is written. */
+  async export(name: string): Promise<Blob> {
+    await this.exports();
+    return this.#connection((engine) => engine.export(this.#id, String(name)));
   }
 
   /** Frees the run's memory. */

@@ -23,7 +23,7 @@ export class Shelf {
   }
 }
 
-function useOnce<T>(table: Table, use: (table: Table) => T): T {
+export function useOnce<T>(table: Table, use: (table: Table) => T): T {
   try {
     return use(table);
   } finally {
@@ -31,9 +31,9 @@ function useOnce<T>(table: Table, use: (table: Table) => T): T {
   }
 }
 
-async function bytesOf(file: Contents["file"]): Promise<Uint8Array> {
+export async function bytesOf(file: Contents["file"], checkSize = checkTableSize): Promise<Uint8Array> {
   const bytes = typeof file === "string" ? new TextEncoder().encode(file) : file;
-  checkTableSize(bytes instanceof Blob ? bytes.size : bytes.byteLength);
+  checkSize(bytes instanceof Blob ? bytes.size : bytes.byteLength);
   if (!(bytes instanceof Blob)) return ArrayBuffer.isView(bytes) ? bytes : new Uint8Array(bytes);
   try {
     return new Uint8Array(await bytes.arrayBuffer());

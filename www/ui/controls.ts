@@ -71,7 +71,11 @@ export function numberBox(label: string, value: number, change: (value: number) 
   </label>`;
 }
 
-export function filePicker(text: string, open: (file: File) => void): TemplateResult {
+export function filePicker(
+  text: string,
+  open: (file: File) => void,
+  accept = ".csv,.tsv,.txt,.dat,text/*",
+): TemplateResult {
   const onChange = ({ target }: Event) => {
     const input = target as HTMLInputElement;
     const file = input.files?.[0];
@@ -79,5 +83,5 @@ export function filePicker(text: string, open: (file: File) => void): TemplateRe
     // Lets the same file be picked again after it is corrected.
     input.value = "";
   };
-  return html`<label class="picker">${text}<input type="file" accept=".csv,.tsv,.txt,.dat,text/*" @change=${onChange} /></label>`;
+  return html`<label class="picker">${text}<input type="file" accept=${accept} @change=${onChange} /></label>`;
 }

@@ -14,6 +14,8 @@ import { type Look, lookOf, OPTION_ATTRIBUTES, optionsOf } from "../embed/look.j
 import { partRules } from "../embed/parts.js";
 import { Presence } from "../embed/presence.js";
 import type { Experiment, LinkOptions, Method, Preset, Report } from "../generated/unmix.js";
+import "../exports/panel.js";
+import exportStyles from "../exports/styles.css?inline";
 import { labOf, labs, presetsOf } from "../labs/index.js";
 import type { Desk, Lab } from "../labs/lab.js";
 import graphStyles from "../plots/graph.css?inline";
@@ -54,6 +56,7 @@ export class LabElement extends LitElement {
     graphStyles,
     editorStyles,
     aboutStyles,
+    exportStyles,
     tableStyles,
     ...labs.map(({ styles = "" }) => styles),
     embedStyles,
@@ -71,6 +74,7 @@ export class LabElement extends LitElement {
   @state() private incoming?: File;
   @state() private showsSettings = false;
   @state() private showsShare = false;
+  @state() private showsExport = false;
   @state() private look: Look = {};
   @state() private isRevealed = false;
 
@@ -383,8 +387,10 @@ export class LabElement extends LitElement {
         <div class="card bar">
           ${transport(player, this, !prompt)}
           <button class="share" data-control="share" aria-expanded=${this.showsShare} @click=${toggleShare}>Share</button>
+          <button data-control="export" ?disabled=${this.#isConcealed} aria-expanded=${this.showsExport} @click=${() => (this.showsExport = !this.showsExport)}>Export</button>
           ${backendLine(player)}
           ${this.showsShare ? this.#sharePanel(this.experiment) : nothing}
+          ${this.showsExport && !this.#isConcealed ? html`<unmix-export .session=${player.finishedSession}></unmix-export>` : nothing}
         </div>
         ${this.incoming ? html`<p class="card" role="status">Reading “${this.incoming.name}”…</p>` : nothing}
         ${player.error ? errorBox(player, { desk, openTable }) : nothing}

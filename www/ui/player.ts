@@ -59,6 +59,11 @@ export class Player {
     return this.scene !== undefined && this.scene.session !== this.#session;
   }
 
+  /** That of the latest request, once it has run to its end. */
+  get finishedSession(): Session | undefined {
+    return this.#session?.status.done ? this.#session : undefined;
+  }
+
   /** Shows an experiment at its first step, and goes on to run it if `autorun` is set. */
   load(experiment: Experiment, autorun: boolean, reportOptions?: ReportOptions): void {
     this.#reportOptions = reportOptions;

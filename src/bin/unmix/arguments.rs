@@ -28,6 +28,8 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Apply a saved model to a table, and print the result as CSV
+    Apply(crate::files::Apply),
     /// List the presets
     Presets,
     /// Print a JSON Schema
@@ -110,6 +112,12 @@ pub struct Output {
     /// With --link, put a small table's cells into the link
     #[arg(long, requires = "link")]
     pub include_table: bool,
+    /// Also write the results, the data, the model and snippets as files, into a new folder
+    #[arg(long, value_name = "FOLDER", conflicts_with = "link")]
+    pub export: Option<PathBuf>,
+    /// Print one of those files, such as edges.csv or model.json, instead of the summary
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["json", "link", "export"])]
+    pub print: Option<String>,
     /// Threads to spread restarts over. The result is the same for any number [default: one per core]
     #[arg(long)]
     pub workers: Option<u32>,
@@ -187,7 +195,7 @@ fn read_table(path: &Path) -> Result<Arc<Table>> {
 }
 
 /// Reads no more than the largest table that could be accepted.
-fn read(path: &Path) -> Result<Vec<u8>> {
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let unreadable = || format!("cannot read {}", path.display());
     let source: Box<dyn Read> = if path == "-" {
         Box::new(io::stdin())

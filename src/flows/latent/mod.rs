@@ -108,7 +108,11 @@ impl LatentFlow {
 
     /// It reads only the observation in each row.
     pub fn encode(&self, parameters: &[f32], rows: ArrayView2<f32>) -> Array2<f32> {
-        Function::returning(&[self.trace(&Tracer::default()).0]).evaluate(parameters, rows)
+        self.encoder().evaluate(parameters, rows)
+    }
+
+    pub fn encoder(&self) -> Function {
+        Function::returning(&[self.trace(&Tracer::default()).0])
     }
 
     pub fn decode(&self, parameters: &[f32], latents: ArrayView2<f32>) -> Array2<f32> {

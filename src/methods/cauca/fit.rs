@@ -14,6 +14,7 @@ use super::unmixing::Unmixing;
 use super::{CaucaOptions, ComponentsView, Encoder, LatentModel, Restart};
 use crate::compute::Trainer;
 use crate::error::{Error, Result};
+use crate::methods::fitted::RowMap;
 use crate::methods::{Answer, Findings, Fit, LossCurve, Progress, Query, Share, View};
 use crate::numbers::Numbers;
 use crate::table::Dataset;
@@ -173,6 +174,10 @@ impl Fit for Cauca {
 
     fn latent_model(&self) -> Option<&dyn LatentModel> {
         Some(self.leader())
+    }
+
+    fn row_map(&self) -> Option<RowMap> {
+        Some(self.leader().row_map())
     }
 
     fn parts(&self) -> u32 {

@@ -10,9 +10,10 @@ use super::{LatentAnswer, LatentModel};
 use crate::error::{Error, Result};
 use crate::flows::latent::LatentFlow;
 use crate::graph::Design;
+use crate::methods::fitted::{Form, RowMap, Traced};
 use crate::numbers::Numbers;
 use crate::random::{Purpose, normal, stream};
-use crate::stats::mean;
+use crate::stats::{Scale, mean};
 
 pub const SHOWN_ROWS: usize = 1000;
 const SAMPLES: usize = 400;
@@ -46,6 +47,17 @@ impl Unmixing {
             *unit = unit.max(1e-30).copysign(shift + 0.0);
         }
         Self { shown: (raw - &centres) / &units, problem, flow, candidate, centres, units }
+    }
+
+    pub fn row_map(&self) -> RowMap {
+        let scales = self.centres.iter().zip(&self.units).map(|(&centre, &spread)| Scale { centre, spread });
+        let traced = Traced {
+            input_scales: self.problem.scales.clone(),
+            output_scales: scales.collect(),
+            parameters: self.candidate.parameters.clone(),
+            function: self.flow.encoder(),
+        };
+        RowMap::to_latents(self.problem.design.graph.names().to_vec(), Form::Traced(traced))
     }
 
     /// Each held-out row's noise under its own mechanisms.

@@ -6,6 +6,7 @@ use tsify::Tsify;
 
 use super::sample::Pair;
 use crate::methods::Findings;
+use crate::methods::fitted::{Form, RowMap};
 use crate::notice::NoticeCode;
 use crate::stats::{RankCosines, dependence};
 
@@ -138,4 +139,14 @@ fn is_monotone([x, y]: &[Vec<f64>; 2]) -> bool {
         points.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         points.is_sorted_by_key(|point| point.1)
     })
+}
+
+/// `form` is the flow in the guessed direction.
+pub fn noise_map(findings: &Findings, form: Form) -> RowMap {
+    let mut map = RowMap::to_noise(&findings.variables, form);
+    if let Some(Direction { cause, effect, decided, .. }) = &findings.direction {
+        let doubt = if *decided { "" } else { ", which the data leave undecided" };
+        map.about += &format!(" It assumes “{cause} causes {effect}”{doubt}.");
+    }
+    map
 }

@@ -11,6 +11,7 @@ use super::{Combination, InterventionsView, combine};
 use crate::compute::Seat;
 use crate::error::{Error, Result};
 use crate::graph::Hardness;
+use crate::methods::fitted::{Form, RowMap};
 use crate::methods::routine::{Pace, Routine};
 use crate::methods::{BRIEF_ROWS, Findings, Fit, Progress, View};
 use crate::numbers::Numbers;
@@ -123,6 +124,15 @@ impl Fit for Umni {
 
     fn brief_findings(&self) -> Findings {
         self.findings_up_to(BRIEF_ROWS)
+    }
+
+    fn row_map(&self) -> Option<RowMap> {
+        let board = self.board.borrow();
+        let (reduced, solution) = board.latest.as_ref()?;
+        Some(RowMap::to_latents(
+            solution.names(),
+            Form::Linear(reduced.unmixing(&solution.normalised(reduced))),
+        ))
     }
 
     fn seat(&self) -> Option<&Seat> {

@@ -50,10 +50,14 @@ impl Equations {
     pub fn generate(&self, seed: u32) -> Result<(Dataset, GraphKey)> {
         let system = self.system()?;
         let all = system.equations.iter().zip(system.sample(self.rows as usize, seed)?);
-        let observed = all.filter(|(equation, _)| !equation.is_hidden);
-        let (names, columns): (Vec<String>, _) =
-            observed.map(|(equation, values)| (equation.name.into(), values)).unzip();
-        let key = GraphKey::new(&system.graph, &names)?;
+        let [mut observed, mut hidden] = [Vec::new(), Vec::new()];
+        for (equation, values) in all {
+            let side = if equation.is_hidden { &mut hidden } else { &mut observed };
+            side.push((equation.name.to_owned(), values));
+        }
+        let (names, columns): (Vec<String>, _) = observed.into_iter().unzip();
+        let mut key = GraphKey::new(&system.graph, &names)?;
+        key.hidden_columns = hidden;
         Ok((Dataset { names, columns, ..Dataset::default() }, key))
     }
 

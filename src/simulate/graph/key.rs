@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use crate::error::{Result, check_range};
-use crate::graph::{Claim, Dag, Edge, EdgeKind, FoundEdge, Mark, Nodes, PartialGraph};
+use crate::graph::{Claim, Dag, EdgeKind, FoundEdge, Mark, Nodes, PartialGraph};
 
 /// Methods never see it.
 #[derive(Clone, Debug)]
@@ -14,6 +14,10 @@ pub struct GraphKey {
     dag: PartialGraph,
     /// The maximal ancestral graph and its class, which few methods need.
     ancestral: OnceCell<[PartialGraph; 2]>,
+    /// Every edge with its weight, if the mechanisms are known to be linear. Else empty.
+    pub weighted_edges: Vec<FoundEdge>,
+    /// Each hidden node's name and values.
+    pub hidden_columns: Vec<(String, Vec<f64>)>,
 }
 
 impl GraphKey {
@@ -28,15 +32,14 @@ impl GraphKey {
         observed.iter().try_for_each(|name| dag.position(name).map(drop))?;
         let hidden = all.iter().filter(|name| !observed.contains(name));
         let names: Vec<String> = observed.iter().chain(hidden).cloned().collect();
-        let into = |to: usize| {
-            dag.parents(to).iter().map(move |&from| Edge { from: all[from].clone(), to: all[to].clone() })
-        };
-        let dag = Dag::new(&names, &(0..all.len()).flat_map(into).collect::<Vec<_>>())?;
+        let dag = Dag::new(&names, &dag.edges())?;
         Ok(Self {
             names,
             observed: observed.len(),
             dag: PartialGraph::of_dag(&dag),
             ancestral: OnceCell::new(),
+            weighted_edges: Vec::new(),
+            hidden_columns: Vec::new(),
         })
     }
 

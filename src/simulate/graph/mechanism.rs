@@ -72,16 +72,16 @@ pub(super) struct Equation<'a> {
 }
 
 impl Equation<'_> {
-    /// The node's values, in standard units.
-    pub fn respond(&self, mechanisms: GraphMechanisms, noise: &[f64]) -> Vec<f64> {
+    /// The node's values, in standard units, and its parents' weights in those if it is linear.
+    pub fn respond(&self, mechanisms: GraphMechanisms, noise: &[f64]) -> (Vec<f64>, Vec<f64>) {
         use GraphMechanisms::*;
         if self.parents.is_empty() {
-            return self.standardised(noise.to_vec());
+            return (self.standardised(noise.to_vec()), Vec::new());
         }
         let mut random = self.stream(self.node, 0);
         let mut spreads = vec![random.random_range(0.5..1.0); noise.len()];
         let mut values = match mechanisms {
-            Linear => self.weighted_sum(0.0, &mut self.edge_streams(0), |random| signed(0.5, 1.0, random)),
+            Linear => self.weighted_sum(0.0, &mut self.edge_streams(0), linear_weight),
             Mlp => {
                 self.layer(0, |random| signed(0.25, 1.0, random), |random| 0.5 * normal(random), libm::tanh)
             }
@@ -99,7 +99,9 @@ impl Equation<'_> {
                 *value = libm::sinh(0.8 * *value);
             }
         }
-        self.standardised(values)
+        let spread = Scale::of(&values[..self.observational]).spread;
+        let edges = self.edge_streams(0).into_iter().filter(|_| mechanisms == Linear);
+        (self.standardised(values), edges.map(|mut random| linear_weight(&mut random) / spread).collect())
     }
 
     /// A Gaussian process with unit bandwidth, as a sum of random waves.
@@ -147,6 +149,10 @@ impl Equation<'_> {
         let task = (part as usize * Nodes::LIMIT + from) * Nodes::LIMIT + self.node;
         task_stream(self.seed, Purpose::Mechanism, task as u32)
     }
+}
+
+fn linear_weight(random: &mut Stream) -> f64 {
+    signed(0.5, 1.0, random)
 }
 
 /// A size between the bounds, with either sign.

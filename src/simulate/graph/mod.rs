@@ -10,7 +10,7 @@ pub use settings::{CausalGraph, CountOrList};
 
 use self::mechanism::{Equation, signed};
 use crate::error::{Error, Result};
-use crate::graph::{Design, InterventionKind};
+use crate::graph::{Design, FoundEdge, InterventionKind};
 use crate::random::{Purpose, task_stream};
 use crate::table::{Dataset, Environments};
 
@@ -31,12 +31,20 @@ impl CausalGraph {
 
         let (rows, environments) = (self.rows as usize, interventions.len() + 1);
         let mut columns = vec![Vec::new(); graph.names().len()];
+        let mut key = GraphKey::new(&graph, &observed)?;
         for &node in graph.order() {
             let stream = |purpose| task_stream(seed, purpose, node as u32);
             let noise = self.noise.sample(rows * environments, &mut stream(Purpose::Data));
             let equation =
                 Equation { seed, node, parents: graph.parents(node), columns: &columns, observational: rows };
-            let mut values = equation.respond(self.mechanisms, &noise);
+            let (mut values, weights) = equation.respond(self.mechanisms, &noise);
+            for (&parent, weight) in graph.parents(node).iter().zip(weights) {
+                key.weighted_edges.push(FoundEdge::weighted(
+                    &graph.names()[parent],
+                    &graph.names()[node],
+                    weight,
+                ));
+            }
             let mut random = stream(Purpose::Interventions);
             let later = values.chunks_mut(rows).zip(noise.chunks(rows)).skip(1);
             for ((values, noise), intervention) in later.zip(&interventions) {
@@ -51,9 +59,10 @@ impl CausalGraph {
             columns[node] = values;
         }
 
-        let take = |name: &String| Ok(std::mem::take(&mut columns[graph.position(name)?]));
+        let mut take = |name: &String| Ok(std::mem::take(&mut columns[graph.position(name)?]));
+        key.hidden_columns =
+            key.hidden().iter().map(|name| Ok((name.clone(), take(name)?))).collect::<Result<_>>()?;
         let columns = observed.iter().map(take).collect::<Result<_>>()?;
-        let key = GraphKey::new(&graph, &observed)?;
         let mut dataset = Dataset { names: observed, columns, ..Dataset::default() };
         if environments > 1 {
             let labels = (0..rows * environments).map(|row| (row / rows).to_string());

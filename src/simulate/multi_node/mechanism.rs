@@ -36,6 +36,12 @@ impl Mechanism {
         Self { parents: parents.to_vec(), spread, family, weights }
     }
 
+    /// That of a parent, if the mechanism is linear.
+    pub fn weight(&self, parent: usize) -> Option<f64> {
+        let at = self.parents.iter().position(|&other| other == parent)?;
+        (self.family == LatentMechanisms::Linear).then(|| self.weights[at])
+    }
+
     /// The parents' effect in each row of `latents`, which is `[row][latent]`.
     pub fn effect(&self, latents: &DMatrix<f64>) -> Vec<f64> {
         let mut parents = latents.select_columns(&self.parents);

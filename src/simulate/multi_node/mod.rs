@@ -91,6 +91,11 @@ impl MultiNodeKey {
         self.mechanisms.iter().map(|mechanism| mechanism.parents.iter().copied().collect()).collect()
     }
 
+    /// That of an edge, if the mechanisms are linear.
+    pub fn weight(&self, from: usize, to: usize) -> Option<f64> {
+        self.mechanisms[to].weight(from)
+    }
+
     pub fn sample(&self) -> &Sample {
         self.sample.get_or_init(|| {
             let (period, total) = (self.hits.len(), self.hits.len() * self.settings.rows as usize);
@@ -115,7 +120,7 @@ impl MultiNodeKey {
     }
 
     /// The latents behind one block of rows, as `[row][latent]`.
-    fn latents(&self, rows: Range<usize>) -> DMatrix<f64> {
+    pub(crate) fn latents(&self, rows: Range<usize>) -> DMatrix<f64> {
         let mut random = task_stream(self.seed, Purpose::Data, (rows.start / BLOCK_ROWS) as u32);
         self.draw(rows, &mut random)
     }

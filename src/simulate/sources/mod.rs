@@ -16,6 +16,8 @@ pub use shapes::SourceShape;
 pub use subsampled::Subsampled;
 
 use crate::numbers::Numbers;
+use crate::random::Purpose;
+use crate::stats::total_effects;
 use crate::table::Dataset;
 
 const MAX_VARIABLES: u32 = 10;
@@ -52,6 +54,13 @@ impl SourcesKey {
             series: None,
             histograms: OnceCell::new(),
         }
+    }
+
+    /// As `[latent][row]`: the sources, or else the variables before their sensors. A series has none.
+    pub(crate) fn latents(&self, rows: usize, seed: u32) -> Option<DMatrix<f64>> {
+        let sources =
+            self.series.is_none().then(|| shapes::draw_sources(&self.shapes, rows, seed, Purpose::Data))?;
+        Some(if self.mixing.is_empty() { total_effects(&self.weights) * sources } else { sources })
     }
 
     /// Takes `[variable][row]`.

@@ -49,6 +49,12 @@ impl Mixing {
         Self(layers)
     }
 
+    /// As `[variable][latent]`, if the mixing is linear.
+    pub fn matrix(&self) -> Option<DMatrix<f64>> {
+        let [Layer::Matrix { rows, .. }] = &self.0[..] else { return None };
+        Some(DMatrix::from_row_slice(rows.len(), rows.len(), &rows.concat()))
+    }
+
     /// Turns latents into observations, and gives log |det ∂observations/∂latents|.
     pub fn apply(&self, point: &mut [f64]) -> f64 {
         self.0.iter().map(|layer| layer.apply(point)).sum()

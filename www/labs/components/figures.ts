@@ -14,7 +14,7 @@ import "./untangling.js";
 export function figures(scene: Scene<Picture>, desk: Desk): TemplateResult {
   const { view, report, session } = scene;
   return html`<div class="figures">
-    <unmix-untangling class="figures wide" .scene=${scene}></unmix-untangling>
+    <unmix-untangling class="figures wide" data-one-legend .scene=${scene}></unmix-untangling>
     ${guard([session, report], () => theoryPanel(view))}
     ${scene.isConcealed ? nothing : html`<unmix-spurious class="card panel wide" data-panel="spurious" hidden .session=${session}></unmix-spurious>`}
     ${guard([scene], () => html`<div class="halves wide">${recoveryPanel(view)} ${likelihoodPanel(scene)}</div>`)}

@@ -75,8 +75,9 @@ impl Flow {
         };
         let draws: Vec<[Vec<f64>; 2]> = (0..DRAWS).map(draw).collect();
         let counterfactual = query.observed.as_ref().map(|observed| {
-            let row = self.standardise(data.places.iter().map(|&at| observed[&data.names[at]]));
-            let gaussians: Vec<f64> = self.encode(&row).into_iter().map(|(gaussian, _)| gaussian).collect();
+            let row = self.density.standardise(data.places.iter().map(|&at| observed[&data.names[at]]));
+            let gaussians: Vec<f64> =
+                self.density.encode(&row).into_iter().map(|(gaussian, _)| gaussian).collect();
             (observed, intervene(&gaussians, &row))
         });
 
@@ -92,7 +93,7 @@ impl Flow {
                 .map(|(observed, row)| if responds { restore(row[at]) } else { Ok(observed[&variable]) });
             Ok(Response { counterfactual: point.transpose()?, variable, responds, values, before, after })
         };
-        let [low, high] = self.bases[set].ends;
+        let [low, high] = self.density.bases[set].ends;
         Ok(GraphAnswer {
             responses: data.places.iter().filter(|&&at| at != set).map(respond).collect::<Result<_>>()?,
             extrapolated: !(low..=high).contains(&value),

@@ -13,14 +13,14 @@ pub const CURVE: Range<usize> = 3..FEATURES;
 pub const SLOW: Range<usize> = 3..7;
 
 /// Whether a mechanism works on the variables as they are, or on their warps.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Form {
     Plain = 1,
     Warped = 2,
 }
 
 /// A run of features that enters a mechanism as a whole.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Term {
     /// The constant, which is kept among this variable's features.
     One(usize),
@@ -82,7 +82,7 @@ impl Term {
 }
 
 /// Turns one variable's standardised values into features. Beyond the data, only the lines go on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Basis {
     pub warp: Option<Warp>,
     /// The least and greatest value in the data.

@@ -35,16 +35,19 @@ impl Flow {
     pub(super) async fn curves(&self, chooser: &Chooser) -> Vec<EdgeMechanism> {
         let data = &self.data;
         let sorted: Vec<Sorted> = data.values.iter().map(|values| Sorted::new(values)).collect();
-        let medians = self.features(&sorted.iter().map(|values| values.quantile(0.5)).collect::<Vec<_>>());
+        let medians =
+            self.density.features(&sorted.iter().map(|values| values.quantile(0.5)).collect::<Vec<_>>());
         let mut curves = Vec::new();
         for &to in &data.places {
-            let (mechanism, parents) = (&self.mechanisms[to], self.dag.parents(to));
+            let (mechanism, parents) = (&self.density.mechanisms[to], self.dag.parents(to));
             let spared = chooser.sheet.regimes[chooser.own_regime(to)]
                 .select((0..data.rows.len()).map(|row| row as f64));
             let rows: Vec<usize> = spared.into_iter().take(SHOWN_ROWS).map(|row| row as usize).collect();
             let mut features = medians.clone();
             let encode = |&row: &usize| {
-                parents.iter().for_each(|at| features[at] = self.bases[at].features(data.values[at][row]));
+                parents
+                    .iter()
+                    .for_each(|at| features[at] = self.density.bases[at].features(data.values[at][row]));
                 mechanism.encode(data.values[to][row], &features).0
             };
             let gaussians: Vec<f64> = rows.iter().map(encode).collect();
@@ -52,7 +55,7 @@ impl Flow {
             for from in parents.iter() {
                 features.clone_from(&medians);
                 let mut respond = |value: f64, gaussian: f64| {
-                    features[from] = self.bases[from].features(value);
+                    features[from] = self.density.bases[from].features(value);
                     data.scales[to].restore(mechanism.decode(gaussian, &features))
                 };
                 let [first, last] = [0.005, 0.995].map(|share| sorted[from].quantile(share));

@@ -1,14 +1,13 @@
 //! The fitted flow as a whole: densities, samples and interventions.
 
-use std::f64::consts::TAU;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use libm::log;
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::basis::{Basis, FEATURES};
+use super::basis::FEATURES;
+use super::density::Density;
 use super::family::Family;
 use super::mechanism::Mechanism;
 use super::parents::Chooser;
@@ -41,8 +40,7 @@ impl Default for SampleRequest {
 /// Columns go in and come out in the user's units, in the order of the report's `variables`.
 pub struct Flow {
     pub(super) data: Rc<Arranged>,
-    pub(super) bases: Vec<Basis>,
-    pub(super) mechanisms: Vec<Mechanism>,
+    pub(super) density: Density,
     /// The flow's own graph, in which every edge has a direction.
     pub(super) dag: PartialGraph,
     /// The same, with only the directions that the data support.
@@ -68,7 +66,9 @@ impl Flow {
             }));
             chooser.rest().await;
         }
-        Self { data, bases: sheet.bases.clone(), mechanisms, dag, class, order: order.to_vec() }
+        let (places, scales) = (data.places.clone(), data.scales.clone());
+        let density = Density { places, scales, bases: sheet.bases.clone(), mechanisms };
+        Self { data, density, dag, class, order: order.to_vec() }
     }
 
     /// The natural logarithm of each row's density.
@@ -78,14 +78,7 @@ impl Flow {
     /// [`Error::InvalidQuery`] unless there is one column of finite numbers for each variable.
     pub fn log_density(&self, variables: &[Vec<f64>]) -> Result<Numbers> {
         let rows = check_columns(variables, self.data.size())?;
-        let constant: f64 = self.data.scales.iter().map(|scale| log(scale.spread) + 0.5 * log(TAU)).sum();
-        let log_density = |row: usize| {
-            let encoded = self.encode(&self.standardise(variables.iter().map(|column| column[row])));
-            let sum: f64 =
-                encoded.iter().map(|(gaussian, log_slope)| log_slope - 0.5 * gaussian * gaussian).sum();
-            // Only an overflow, absurdly far from the data, gives NaN.
-            if sum.is_nan() { f64::NEG_INFINITY } else { sum - constant }
-        };
+        let log_density = |row: usize| self.density.explain(variables.iter().map(|column| column[row])).1;
         Ok((0..rows).map(log_density).collect())
     }
 
@@ -125,43 +118,19 @@ impl Flow {
         Nodes::one(variable).spread(|node| self.dag.children(node))
     }
 
-    /// Takes a row in the user's order and units.
-    pub(super) fn standardise(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
-        let mut row = vec![0.0; self.data.size()];
-        self.data
-            .places
-            .iter()
-            .zip(values)
-            .for_each(|(&at, value)| row[at] = self.data.scales[at].standardise(value));
-        row
-    }
-
-    pub(super) fn features(&self, row: &[f64]) -> Vec<[f64; FEATURES]> {
-        self.bases.iter().zip(row).map(|(basis, &value)| basis.features(value)).collect()
-    }
-
-    /// Each variable's Gaussian, and the logarithm of its slope.
-    pub(super) fn encode(&self, row: &[f64]) -> Vec<(f64, f64)> {
-        let features = self.features(row);
-        self.mechanisms
-            .iter()
-            .zip(row)
-            .map(|(mechanism, &value)| mechanism.encode(value, &features))
-            .collect()
-    }
-
     /// The row that these Gaussians give, where the variables with a `held` value keep that.
     pub(super) fn decode(&self, gaussians: &[f64], held: &[Option<f64>]) -> Vec<f64> {
         let (mut row, mut features) = (vec![0.0; held.len()], vec![[0.0; FEATURES]; held.len()]);
         for &at in &self.order {
-            row[at] = held[at].unwrap_or_else(|| self.mechanisms[at].decode(gaussians[at], &features));
-            features[at] = self.bases[at].features(row[at]);
+            row[at] =
+                held[at].unwrap_or_else(|| self.density.mechanisms[at].decode(gaussians[at], &features));
+            features[at] = self.density.bases[at].features(row[at]);
         }
         row
     }
 
     pub(super) fn draw(&self, random: &mut Stream) -> Vec<f64> {
-        self.mechanisms.iter().map(|_| normal(random)).collect()
+        self.density.mechanisms.iter().map(|_| normal(random)).collect()
     }
 }
 

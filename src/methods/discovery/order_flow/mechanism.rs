@@ -11,6 +11,7 @@ use super::warp::Warp;
 pub type Features = [[f64; FEATURES]];
 
 /// `warp(value) = location(parents) + scale(parents) · noise(gaussian)`, in standard units.
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Mechanism {
     /// Such a mechanism could as well be turned round.
     pub is_linear_gaussian: bool,
@@ -20,7 +21,7 @@ pub struct Mechanism {
     noise: NoiseMap,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 struct Head {
     terms: Vec<Term>,
     weights: Vec<f64>,
@@ -53,6 +54,15 @@ impl Mechanism {
                 .spread
                 .map_or_else(Head::default, |spread| Head { terms: spread.terms, weights: spread.weights }),
         }
+    }
+
+    /// Whether one that was read from a file can be evaluated among this many variables.
+    pub fn is_sound(&self, size: usize) -> bool {
+        let is_sound = |Head { terms, weights }: &Head| {
+            terms.iter().map(|term| term.block()).all(|(a, b)| a.max(b) < size)
+                && terms.iter().map(|term| term.features().len()).sum::<usize>() <= weights.len()
+        };
+        is_sound(&self.location) && is_sound(&self.log_scale) && self.noise.is_sound()
     }
 
     pub fn decode(&self, gaussian: f64, row: &Features) -> f64 {

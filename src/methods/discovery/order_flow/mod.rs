@@ -4,6 +4,7 @@
 mod answer;
 mod basis;
 mod curves;
+mod density;
 mod family;
 mod flow;
 mod hints;
@@ -27,6 +28,7 @@ use std::rc::Rc;
 pub use answer::{GraphAnswer, Outlook, Response};
 use async_trait::async_trait;
 pub use curves::EdgeMechanism;
+pub use density::Density;
 pub use flow::{Flow, SampleRequest};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -39,6 +41,7 @@ use super::arranged::Arranged;
 use super::{GraphFit, check_width};
 use crate::error::{Error, Result, check_range};
 use crate::graph::{Claim, Intervention, Knowledge, PartialGraph};
+use crate::methods::fitted::{Form, RowMap};
 use crate::methods::{Answer, Estimator, Findings, Fit, Progress, Query, View};
 use crate::table::Dataset;
 
@@ -135,6 +138,10 @@ impl Fit for OrderFlow {
     fn answer(&self, _findings: &Findings, query: &Query) -> Result<Answer> {
         let early = || Error::InvalidQuery("the search has not fitted a flow yet".into());
         self.flow().ok_or_else(early)?.answer(query).map(Answer::Graph)
+    }
+
+    fn row_map(&self) -> Option<RowMap> {
+        Some(RowMap::to_noise(&self.names, Form::Triangular(self.flow()?.density.clone())))
     }
 
     fn flow(&self) -> Option<Rc<Flow>> {

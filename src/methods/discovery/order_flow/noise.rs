@@ -10,7 +10,7 @@ use crate::stats::{Sorted, standard_deviation};
 const LEAST_SLOPE: f64 = 0.02;
 
 /// Its corners, as `[gaussian, noise]`. Both ends go straight on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct NoiseMap(Vec<[f64; 2]>);
 
 impl NoiseMap {
@@ -34,6 +34,10 @@ impl NoiseMap {
             corners[at][1] = value.max(lower + LEAST_SLOPE * spread * (gaussian - before));
         }
         Self(corners)
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.0.len() >= 2
     }
 
     pub fn to_noise(&self, gaussian: f64) -> f64 {

@@ -188,7 +188,8 @@ impl Search {
 
 /// How many fruitless restarts to allow. Local optima come from the edges that could be turned round.
 fn patience(flow: &Flow) -> u32 {
-    let reversible = flow.mechanisms.iter().enumerate().filter(|(_, mechanism)| mechanism.is_linear_gaussian);
+    let reversible =
+        flow.density.mechanisms.iter().enumerate().filter(|(_, mechanism)| mechanism.is_linear_gaussian);
     1 + 2 * reversible.map(|(child, _)| flow.dag.parents(child).len() as u32).sum::<u32>()
 }
 

@@ -11,7 +11,7 @@ const LEAST_GAIN: f64 = 0.02;
 
 /// `asinh((x − centre) / width)`, standardised. It is a logarithm where the centre lies beyond the
 /// data, a root where it lies within, and a straight line for a large width.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Warp {
     inner: Scale,
     outer: Scale,

@@ -17,6 +17,8 @@ const STUDENT_DEGREES: f64 = 5.0;
 const SCALE_INFORMATION: f64 = 2.0 * STUDENT_DEGREES / (STUDENT_DEGREES + 3.0);
 /// Keeps the likelihood of a noise-free relation finite.
 const LEAST_LOG_SCALE: f64 = -7.0;
+/// In each octile of a saved curve.
+const CORNERS: u32 = 128;
 
 /// The features of μ that are not zero at one x, as (position, value).
 type LocationRow = [(usize, f64); 6];
@@ -84,6 +86,22 @@ impl LocationScaleFlow {
     /// The fitted rows' z.
     pub fn noise_values(&self) -> Vec<f64> {
         self.errors.iter().zip(&self.precisions).map(|(error, precision)| error * precision).collect()
+    }
+
+    /// Both curves as `[x, μ, exp(s)]`. The scale reads ranks among the rows, and a table of it does not.
+    pub fn corners(&self) -> Vec<[f64; 3]> {
+        let octiles: Vec<f64> = (0..=8).map(|at| self.sorted_causes.quantile(f64::from(at) / 8.0)).collect();
+        // Even steps within each octile give away no more of the rows than the splines' knots do.
+        let steps = |ends: &[f64]| {
+            let (low, high) = (ends[0], ends[1]);
+            (0..CORNERS).map(move |at| low + (high - low) * f64::from(at) / f64::from(CORNERS))
+        };
+        // Beyond the data both curves are straight.
+        let mut causes = vec![octiles[0] - 1.0];
+        causes.extend(octiles.windows(2).flat_map(steps).chain([octiles[8], octiles[8] + 1.0]));
+        causes.dedup();
+        let curves = self.location_scale(&causes);
+        causes.iter().zip(curves).map(|(&x, [location, scale])| [x, location, scale]).collect()
     }
 
     /// The effective number of penalised parameters.

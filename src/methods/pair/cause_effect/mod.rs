@@ -13,9 +13,10 @@ use self::flow::LocationScaleFlow;
 use self::weigh::Costs;
 use super::query;
 use super::sample::Pair;
-use super::verdict::guessed_cause;
+use super::verdict::{guessed_cause, noise_map};
 use super::view::{ModelView, PairView};
 use crate::error::{Result, check_range};
+use crate::methods::fitted::{Curves, Form, RowMap};
 use crate::methods::{Answer, Estimator, Findings, Fit, LossCurve, Progress, Query, View};
 use crate::table::Dataset;
 
@@ -92,6 +93,13 @@ impl Fit for CauseEffect {
 
     fn findings(&self) -> Findings {
         weigh::compare(&self.pair, &self.flows).conclude(&self.pair)
+    }
+
+    fn row_map(&self) -> Option<RowMap> {
+        let findings = self.findings();
+        let cause = guessed_cause(&findings);
+        let curves = Curves { scales: self.pair.scales, cause, corners: self.flows[cause].corners() };
+        Some(noise_map(&findings, Form::Curves(curves)))
     }
 
     fn settable(&self) -> &[String] {

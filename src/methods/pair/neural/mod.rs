@@ -12,12 +12,14 @@ pub use self::schedule::Duration;
 use self::stack::Stack;
 use super::query;
 use super::sample::Pair;
-use super::verdict::guessed_cause;
+use super::verdict::{guessed_cause, noise_map};
 use super::view::{ModelView, PairView};
 use crate::compute::{Backend, Trainer};
 use crate::error::{Result, check_range};
-use crate::flows::{Architecture, Order};
+use crate::flows::{Architecture, Order, PairFlow};
+use crate::methods::fitted::{Form, RowMap, Traced};
 use crate::methods::{Answer, Findings, Fit, Progress, Query, View};
+use crate::stats::Scale;
 use crate::table::Dataset;
 
 const MAX_ROWS: usize = 10_000;
@@ -115,6 +117,20 @@ impl Fit for NeuralFit {
     fn answer(&self, findings: &Findings, query: &Query) -> Result<Answer> {
         let cause = guessed_cause(findings);
         query::answer(&self.pair, &self.stacks[cause].equation(cause), query).map(Answer::Pair)
+    }
+
+    fn row_map(&self) -> Option<RowMap> {
+        let findings = self.findings();
+        let Stack { flow, trainer, .. } = &self.stacks[guessed_cause(&findings)];
+        let unchanged = Scale { centre: 0.0, spread: 1.0 };
+        let loss_to_log_density = Scale { centre: -self.pair.log_area(), spread: -1.0 };
+        let traced = Traced {
+            input_scales: self.pair.scales.to_vec(),
+            output_scales: vec![unchanged, unchanged, loss_to_log_density],
+            parameters: trainer.parameters().to_vec(),
+            function: flow.encoder(PairFlow::LOSS + 1),
+        };
+        Some(noise_map(&findings, Form::Traced(traced)))
     }
 
     fn trainers(&mut self) -> Vec<&mut Trainer> {

@@ -13,6 +13,7 @@ use nalgebra::{DMatrix, DVector};
 use self::subspace::Subspace;
 use crate::compute::{Moments, Seat};
 use crate::error::{Error, Result};
+use crate::methods::fitted::{Affine, Linear};
 use crate::methods::routine::Pace;
 use crate::numbers::Numbers;
 use crate::stats::symmetric::{Spectrum, inverse, transformed, whitener};
@@ -38,6 +39,8 @@ pub struct Reduced {
     /// Each row's coordinates, less its environment's `offsets`, one row after another.
     points: Vec<f32>,
     offsets: Vec<DVector<f64>>,
+    /// What is taken from a row before it is projected.
+    origin: DVector<f64>,
     data: Rc<Dataset>,
 }
 
@@ -79,6 +82,7 @@ impl Reduced {
             changing,
             points,
             offsets,
+            origin: pilot.centres[0].clone(),
             data,
         })
     }
@@ -117,13 +121,8 @@ impl Reduced {
 
     /// Each latent's expected value in the first `rows` rows, given the row and its environment.
     pub fn latents(&self, encoder: &DMatrix<f64>, rows: usize) -> Vec<Numbers> {
-        let filter = |(environment, offset): (&Environment, &DVector<f64>)| {
-            let seen = inverse(&environment.covariance).expect("flat environments were refused");
-            let map = encoder * &environment.signal * seen;
-            let shift = encoder * &environment.mean + &map * (offset - &environment.mean);
-            (map.transpose(), shift)
-        };
-        let filters: Vec<_> = self.environments.iter().zip(&self.offsets).map(filter).collect();
+        let filters = (0..self.environments.len()).map(|at| self.filter(encoder, at));
+        let filters: Vec<_> = filters.map(|(map, shift)| (map.transpose(), shift)).collect();
         let rows = rows.min(self.points.len() / self.size());
         let mut latents: Vec<Vec<f64>> = (0..encoder.nrows()).map(|_| Vec::with_capacity(rows)).collect();
         for (point, at) in self.points().take(rows) {
@@ -140,6 +139,27 @@ impl Reduced {
             }
         }
         latents.into_iter().map(Numbers).collect()
+    }
+
+    /// The same for any row, in the user's units.
+    pub fn unmixing(&self, encoder: &DMatrix<f64>) -> Linear {
+        let affine = |at: usize| {
+            let (map, shift) = self.filter(encoder, at);
+            let intercepts = shift + &map * (&self.offsets[0] - &self.offsets[at]);
+            Affine::new(&(map * &self.projection), intercepts.data.into())
+        };
+        // Without sensor noise, every environment has the same filter.
+        let labels = self.labels.iter().filter(|_| self.noise_share > 0.0).cloned();
+        let by_environment = labels.zip((0..).map(affine)).collect();
+        Linear { by_environment, ..Linear::new(self.origin.as_slice().to_vec(), affine(0)) }
+    }
+
+    /// The map and the shift that take an environment's points to their expected latents.
+    fn filter(&self, encoder: &DMatrix<f64>, at: usize) -> (DMatrix<f64>, DVector<f64>) {
+        let Environment { mean, covariance, signal, .. } = &self.environments[at];
+        let map = encoder * signal * inverse(covariance).expect("flat environments were refused");
+        let shift = encoder * mean + &map * (&self.offsets[at] - mean);
+        (map, shift)
     }
 
     fn points(&self) -> impl Iterator<Item = (&[f32], usize)> {

@@ -1,5 +1,7 @@
 //! The exports behind the npm package. Settings arrive as JSON, and a table's cells beside them.
 
+mod files;
+
 use std::sync::Arc;
 
 use js_sys::{ArrayBuffer, Float64Array, Map, Object, Reflect, Uint8Array};

@@ -45,7 +45,7 @@ function explanation({ model, assumptions, plots, papers }: About): TemplateResu
     </div>
     <div>
       <h3>Reading the plots</h3>
-      ${plots.map(([name, meaning]) => html`<p><b>${name}.</b> ${meaning}</p>`)}
+      ${plots.map(([name, meaning]) => html`<p><b>${name.endsWith("?") ? name : `${name}.`}</b> ${meaning}</p>`)}
       <h3>Further reading</h3>
       <ul>${papers.map(citation)}</ul>
     </div>

@@ -27,5 +27,7 @@ function atom(token = "", rest: string[]): TemplateResult {
   if (token.startsWith('"')) return mathml`<mtext>${token.slice(1, -1).replaceAll(" ", "\u00a0")}</mtext>`;
   if (/\p{L}/u.test(token)) return mathml`<mi>${token}</mi>`;
   if (/\d/.test(token)) return mathml`<mn>${token}</mn>`;
+  // Left to themselves, the bars of an absolute value are spaced like a relation.
+  if (token === "|") return mathml`<mo stretchy="false" lspace="0" rspace="0">|</mo>`;
   return mathml`<mo stretchy="false">${token}</mo>`;
 }

@@ -32,6 +32,7 @@ export function lossFigure(series: Series[], height?: number): TemplateResult {
         text: () => SYMBOLS[at],
         fill: color,
         fontSize: 13,
+        dx: -7,
       }),
     ]);
     return plane(

@@ -5,14 +5,14 @@ export const about: About = {
     [
       "Hidden variables z, the latents, follow a causal graph: each depends on its parents. We see only x, an invertible but unknown mixture of them.",
       "x = f(z)",
-      'p(z) = ∏_i p_i(z_i ∣ z_{"pa"(i)})',
+      'q(z) = ∏_i q_i(z_i ∣ z_{"pa"(i)})',
     ],
     [
       "In environment k, an intervention replaces the factors of its targets. A perfect one also cuts them off from their parents. The other factors and the mixture stay the same.",
     ],
     [
       "A flow h is trained to undo the mixture, together with the factors, by maximum likelihood over all environments. J is the Jacobian of h.",
-      '"log " p^k(x) = "log " p^k(h(x)) + "log " |"det " J(x)|',
+      '"log " p^k(x) = "log " q^k(h(x)) + "log " |"det " J(x)|',
     ],
     [
       "With one perfect intervention per latent, the best fit has every latent right, up to a monotone bend. With imperfect ones, each may stay mixed with its ancestors.",

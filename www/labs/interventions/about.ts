@@ -27,7 +27,7 @@ export const about: About = {
   plots: [
     [
       "Recovered against true",
-      "Each method’s graph, targets and mixing beside the truth. SHD counts wrong edges, so 0 is perfect. MCC is the latents’ mean correlation with the true ones, so 1 is.",
+      "Each method’s graph, targets and mixing beside the truth. SHD counts wrong edges, so 0 is perfect. MCC is the latents’ mean correlation with the true ones, so 1 is perfect.",
     ],
     [
       "Add up score differences",

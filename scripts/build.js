@@ -51,7 +51,9 @@ function listSite() {
 await bundle("www/api/worker.ts", generated, "worker.js", "iife");
 await bundle("www/api/index.ts", "dist/package", "index.js", "es");
 npx("tsc", "--project", "www/api");
-cpSync(join(generated, "unmix.d.ts"), join(root, "dist/package/types/generated/unmix.d.ts"));
+// The bindings mention Symbol.dispose, which a user's compiler target may lack.
+const types = `/// <reference lib="esnext.disposable" />\n${readFileSync(join(generated, "unmix.d.ts"), "utf8")}`;
+writeFileSync(join(root, "dist/package/types/generated/unmix.d.ts"), types);
 
 // A classic script, because a sandboxed frame may load modules only from servers that send CORS headers.
 const page = readPage("index.html");

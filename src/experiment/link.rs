@@ -48,6 +48,9 @@ pub struct LinkOptions {
     /// The release that gave that digest.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<String>,
+    /// Whether a GPU gave it, in which case no replay is exact. Default false.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub gpu: bool,
     /// At most 16 other methods, for a lab that races them on the same data.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rivals: Vec<Method>,
@@ -87,6 +90,7 @@ impl Default for LinkOptions {
             include_table: false,
             digest: None,
             release: None,
+            gpu: false,
             rivals: Vec::new(),
             controls: None,
             panels: None,

@@ -17,7 +17,11 @@ function once<T extends object>(conceal: (given: T) => T): (given: T) => T {
 }
 
 const concealView = once<Snapshot>((view) => ({ ...view, ...NO_TRUTH }));
-const concealReport = once<Report>(({ score: _score, spurious: _spurious, ...report }) => report);
+const concealReport = once<Report>(({ score: _score, spurious: _spurious, ...report }) => ({
+  ...report,
+  // Theory has seen the true world.
+  notices: report.notices.filter(({ code }) => code !== "not-identifiable"),
+}));
 
 /** Takes the truth out of a run's picture and report. */
 export function conceal<T extends { view?: Snapshot; report?: Report }>(run: T): T {

@@ -5,8 +5,8 @@ export type PartKind = "control" | "panel";
 
 /** The world's controls that say nothing about its answer. */
 const HARMLESS = ["rows", "noise", "sensor-noise", "seed"];
-/** An example's title and lesson tell the answer too. */
-const SPOILERS = '[data-control="example"], [data-panel="lesson"]';
+/** These tell the answer without the scene: an example's words, the files, and theory about the true world. */
+const SPOILERS = [selector("control", ["example", "export"]), selector("panel", ["lesson", "theory"])].join();
 
 function selector(kind: PartKind, ids?: string[]): string {
   return ids?.map((id) => `[data-${kind}="${CSS.escape(id)}"]`).join(",") ?? `[data-${kind}]`;

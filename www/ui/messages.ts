@@ -55,12 +55,14 @@ export function verdictCard(
   </div>`;
 }
 
-function replayNote(report: Report, { digest, release }: LinkOptions): string | undefined {
+function replayNote(report: Report, { digest, release, gpu }: LinkOptions): string | undefined {
   if (!digest) return undefined;
   if (digest === report.digest)
     return "Reproduced exactly: these are the numbers that the link was made with.";
   const differs = "The numbers differ from those that the link was made with";
   if (release !== report.release)
     return `${differs}: it comes from release ${release}, and this is ${report.release}.`;
-  return report.backend.kind === "gpu" ? `${differs}, because a GPU rounds differently.` : `${differs}.`;
+  if (gpu) return `${differs}: it was made on a GPU, and each GPU rounds in its own way.`;
+  if (report.backend.kind === "gpu") return `${differs}, because a GPU rounds differently.`;
+  return `${differs}, though both are from release ${release} on a CPU. One of the two copies of Unmix may have been changed.`;
 }

@@ -111,6 +111,7 @@ pageTest(
     const shared = async () =>
       (await readLink(await page.getByLabel("Link to this").inputValue())).options.rivals[0].name;
     await until(page, () => shared().catch(() => ""), "order-flow");
+    await page.keyboard.press("Escape");
 
     await button(page, "Fit curves with the order flow").click();
     await reachNew(page, before);

@@ -19,6 +19,8 @@ import exportStyles from "../exports/styles.css?inline";
 import { labOf, labs, presetsOf } from "../labs/index.js";
 import type { Desk, Lab } from "../labs/lab.js";
 import graphStyles from "../plots/graph.css?inline";
+import "../share/dialog.js";
+import shareStyles from "../share/styles.css?inline";
 import { acceptTables } from "../tables/intake.js";
 import { isNamedBy, type OpenTable, openFile, tableFor, withFile, withoutText } from "../tables/open.js";
 import { tablePanel } from "../tables/panel.js";
@@ -32,7 +34,6 @@ import { backendLine, errorBox, verdictCard } from "./messages.js";
 import { navigation } from "./navigation.js";
 import { Player, type Scene } from "./player.js";
 import { presetPicker, settingsPanel } from "./settings.js";
-import "./share.js";
 import { transport } from "./transport.js";
 
 interface Adoption {
@@ -58,6 +59,7 @@ export class LabElement extends LitElement {
     aboutStyles,
     exportStyles,
     tableStyles,
+    shareStyles,
     ...labs.map(({ styles = "" }) => styles),
     embedStyles,
   ].map(unsafeCSS);
@@ -87,6 +89,8 @@ export class LabElement extends LitElement {
   #presence = new Presence(this, () => this.#holdIfUnseen());
   #partSheet = new CSSStyleSheet();
   #hasOpened = false;
+  /** Whether it opened without running, so that the Run button must show. */
+  #needsRun = false;
   #announced?: Report;
   #edits: Promise<void> = Promise.resolve();
 
@@ -150,6 +154,7 @@ export class LabElement extends LitElement {
           ? [linked.experiment, { options: linked.options, rivals: linked.options.rivals ?? [] }]
           : opening(presetNamed(this.getAttribute("preset")));
         const options = { ...linked?.options, autorun: autorun ?? linked?.options.autorun };
+        this.#needsRun = options.autorun === false;
         this.#linkedLook = lookOf({ ...options, embed: options.embed || (!address && this.#hasOwnSource) });
         await this.#adopt(experiment, { ...origin, options });
       } catch (error) {
@@ -157,7 +162,7 @@ export class LabElement extends LitElement {
         // Unfitted, so that nobody takes the stand-in for the result they were sent.
         if (!this.experiment && !this.#hasOwnSource)
           await this.#adopt(preset.experiment, { preset, options: { autorun: false } });
-        this.dispatchEvent(new Event("linkchange"));
+        this.#fire("linkchange");
         throw error;
       }
     });
@@ -260,7 +265,7 @@ export class LabElement extends LitElement {
     this.look = look;
     this.#holdIfUnseen();
     this.#bookmarks.set(this.#lab, [filled, this.origin]);
-    this.dispatchEvent(new Event("linkchange"));
+    this.#fire("linkchange");
   }
 
   #load(autorun: boolean): void {
@@ -335,7 +340,7 @@ export class LabElement extends LitElement {
 
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has("look") || changed.has("isRevealed"))
-      this.#partSheet.replaceSync(partRules(this.look, this.#isConcealed));
+      this.#partSheet.replaceSync(partRules(this.look, this.#isConcealed, this.#needsRun));
   }
 
   protected override updated(): void {
@@ -371,7 +376,6 @@ export class LabElement extends LitElement {
     const openTable = (file: File) => void this.openTable(file);
     const openPreset = (preset: Preset) => void this.#edit(() => this.#adopt(...opening(preset)));
     const toggleSettings = () => (this.showsSettings = !this.showsSettings);
-    const toggleShare = () => (this.showsShare = !this.showsShare);
     const prompt = lab.prompt(this.experiment);
 
     return html`${titleCard(this.look)} ${this.embedded ? nothing : navigation(lab, (other) => void this.#openLab(other))}
@@ -386,10 +390,9 @@ export class LabElement extends LitElement {
       <div class="stage">
         <div class="card bar">
           ${transport(player, this, !prompt)}
-          <button class="share" data-control="share" aria-expanded=${this.showsShare} @click=${toggleShare}>Share</button>
+          <button class="share" data-control="share" aria-haspopup="dialog" @click=${() => (this.showsShare = true)}>Share</button>
           <button data-control="export" ?disabled=${this.#isConcealed} aria-expanded=${this.showsExport} @click=${() => (this.showsExport = !this.showsExport)}>Export</button>
           ${backendLine(player)}
-          ${this.showsShare ? this.#sharePanel(this.experiment) : nothing}
           ${this.showsExport && !this.#isConcealed ? html`<unmix-export .session=${player.finishedSession}></unmix-export>` : nothing}
         </div>
         ${this.incoming ? html`<p class="card" role="status">Reading “${this.incoming.name}”…</p>` : nothing}
@@ -402,11 +405,9 @@ export class LabElement extends LitElement {
           ${scene ? keyed(scene.isConcealed, lab.figures(scene, desk)) : nothing}
         </div>
       </div>
-    </div>`;
-  }
-
-  #sharePanel(experiment: Experiment): TemplateResult {
-    return html`<unmix-share .experiment=${experiment} .table=${this.table} .report=${this.report} .rivals=${this.origin.rivals} .base=${homeOf(this).page}></unmix-share>`;
+    </div>
+    <unmix-share .open=${this.showsShare} .experiment=${this.experiment} .table=${this.table} .report=${this.report}
+      .rivals=${this.origin.rivals} .look=${this.look} .heading=${lab.title} @close=${() => (this.showsShare = false)}></unmix-share>`;
   }
 }
 

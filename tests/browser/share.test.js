@@ -37,7 +37,7 @@ pageTest("a lecturer's choices reach the preview, and both snippets work twice o
     ["controls", ["Rows", "Noise"]],
     ["panels", ["Verdict"]],
   ]) {
-    await button(dialog, `No ${noun}`).click();
+    await button(dialog, `None of the ${noun}`).click();
     for (const name of kept) await button(dialog.getByRole("group", { name: `${noun} to show` }), name).click();
   }
   const look = { embed: true, controls: ["rows", "noise"], panels: ["verdict"], title, exercise: true };

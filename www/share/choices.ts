@@ -9,7 +9,7 @@ import { type Choices, select, toggles } from "../ui/controls.js";
 type Choose = (changes: LinkOptions) => void;
 
 const THEMES: Choices<Theme> = [
-  ["auto", "As on the reader’s device"],
+  ["auto", "The reader’s own"],
   ["light", "Light"],
   ["dark", "Dark"],
 ];
@@ -23,6 +23,8 @@ export function tick(label: string, isOn: boolean, change: (isOn: boolean) => vo
 export function choices(options: LinkOptions, parts: Parts, choose: Choose): TemplateResult {
   const typed = (key: "title" | "caption") => (event: Event) =>
     choose({ [key]: (event.target as HTMLInputElement).value || undefined });
+  // A lesson belongs to an example's name, which a link does not hold.
+  const panels = parts.panels.filter(([id]) => id !== "lesson");
   const setTheme = (theme: Theme) => choose({ theme: theme === "auto" ? undefined : theme });
   return html`
     <div class="row">
@@ -36,9 +38,9 @@ export function choices(options: LinkOptions, parts: Parts, choose: Choose): Tem
     </label>
     ${tick("Run when it comes into view", options.autorun ?? true, (autorun) => choose({ autorun }))}
     ${tick("Exercise: hide the truth until it is revealed", options.exercise ?? false, (exercise) => choose({ exercise }))}
-    ${options.exercise ? html`<p class="hint">Until then, the example’s lesson and the controls that would give it away are hidden too.</p>` : nothing}
+    ${options.exercise ? html`<p class="hint">Until then, the controls that would give it away are hidden too.</p>` : nothing}
     ${picker("Controls", parts.controls, options.controls, (controls) => choose({ controls }))}
-    ${picker("Panels", parts.panels, options.panels, (panels) => choose({ panels }))}`;
+    ${picker("Panels", panels, options.panels, (panels) => choose({ panels }))}`;
 }
 
 function picker(
@@ -55,7 +57,7 @@ function picker(
     <span>${label}
       <span>
         <button aria-label="All ${noun.toLowerCase()}" @click=${() => change(undefined)}>All</button>
-        <button aria-label="No ${noun.toLowerCase()}" @click=${() => change([])}>None</button>
+        <button aria-label="None of the ${noun.toLowerCase()}" @click=${() => change([])}>None</button>
       </span>
     </span>
     ${toggles(label, offered, shown, (id, isOn) => change(isOn ? [...others(id), id] : others(id)))}

@@ -126,10 +126,6 @@ export class ShareDialog extends Part {
           : html`<p class="share-warning"><b>Students cannot open these links:</b> this copy of Unmix is only on your computer.
               Send them the downloaded demo instead, or publish the site.</p>`
       }
-      ${box("Link to this experiment", links && page + links.page)}
-      <p class="hint">${linkNote(this.#shared, this.table)}</p>
-      ${box("Frame, for Canvas, Moodle, Quarto, Jupyter Book and reveal.js", links && frameSnippet(page + links.embed, title, this.height))}
-      ${script ? box("Script, for a page of your own", links && scriptSnippet(script, links.embed)) : nothing}
       <div class="row share-save">
         <button ?disabled=${!links} @click=${save}>Download this demo</button>
         <p class="hint" role="status">${
@@ -137,7 +133,11 @@ export class ShareDialog extends Part {
             ? "If nothing was saved, this page blocks downloads. Open the link in a new tab."
             : "One HTML file that works with no network."
         }</p>
-      </div>`;
+      </div>
+      ${box("Link to this experiment", links && page + links.page)}
+      <p class="hint">${linkNote(this.#shared, this.table)}</p>
+      ${box("Frame, for Canvas, Moodle, Quarto, Jupyter Book and reveal.js", links && frameSnippet(page + links.embed, title, this.height))}
+      ${script ? box("Script, for a page of your own", links && scriptSnippet(script, links.embed)) : nothing}`;
   }
 
   #preview(): TemplateResult | typeof nothing {

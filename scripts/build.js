@@ -1,6 +1,6 @@
 // Builds the npm package (dist/package/), the site (dist/site/) and the single file (dist/unmix.html).
 import { createHash } from "node:crypto";
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buildCourse, readPage } from "./pages.js";
 import { installPackages } from "./setup.js";
@@ -53,6 +53,7 @@ await bundle("www/api/index.ts", "dist/package", "index.js", "es");
 npx("tsc", "--project", "www/api");
 // The bindings mention Symbol.dispose, which a user's compiler target may lack.
 const types = `/// <reference lib="esnext.disposable" />\n${readFileSync(join(generated, "unmix.d.ts"), "utf8")}`;
+mkdirSync(join(root, "dist/package/types/generated"), { recursive: true });
 writeFileSync(join(root, "dist/package/types/generated/unmix.d.ts"), types);
 
 // A classic script, because a sandboxed frame may load modules only from servers that send CORS headers.

@@ -114,7 +114,8 @@ hostTest(
 hostTest(
   "a sandboxed frame of another origin obeys reveal.js, and stays out of the history",
   link(endless, { embed: true, panels: [] }).then(
-    (link) => `<iframe sandbox="allow-scripts" src="${server.site}${link}" width="800" height="600"></iframe>`,
+    (link) =>
+      `<iframe sandbox="allow-scripts" src="${server.site}${link}" width="800" height="600"></iframe>`,
   ),
   async (page) => {
     const frame = page.frameLocator("iframe");
@@ -168,7 +169,10 @@ hostTest(
       await until(page, async () => (await text()).match(truth)?.[0], undefined);
       assert.equal(await page.locator("[data-outcome]:visible, .lesson:visible").count(), 0, preset);
       const world = await shown(page.locator(".world"), "control");
-      assert.ok(world.includes("rows") && world.every((id) => /^(rows|noise|sensor-noise)$/.test(id)), preset);
+      assert.ok(
+        world.includes("rows") && world.every((id) => /^(rows|noise|sensor-noise)$/.test(id)),
+        preset,
+      );
       assert.equal(await lab.evaluate((lab) => lab.report?.score), undefined);
     }
   },
@@ -205,8 +209,12 @@ test("the documented policy is enough, and each part of it is needed", async () 
   await underPolicy({ ...POLICY, script: "script-src 'self'" }, async (page) =>
     assert.match(await alert(page), /must allow script-src 'wasm-unsafe-eval'/),
   );
-  await underPolicy({ ...POLICY, worker: "" }, async (page) => assert.match(await alert(page), /must allow worker-src data:/));
-  await underPolicy({ ...POLICY, style: "" }, (page, violations) => until(page, () => violations.length > 0, true));
+  await underPolicy({ ...POLICY, worker: "" }, async (page) =>
+    assert.match(await alert(page), /must allow worker-src data:/),
+  );
+  await underPolicy({ ...POLICY, style: "" }, (page, violations) =>
+    until(page, () => violations.length > 0, true),
+  );
 });
 
 test("the site asks only for its own files, so no MIME type for wasm can be wrong", async () => {

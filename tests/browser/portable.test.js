@@ -43,9 +43,21 @@ test("every method has a preset and a fixture, and every generator a fixture", a
   const [methods, kinds] = [tags("Method", "name"), tags("Data", "kind")];
   const experiments = fixtures.map(({ experiment }) => experiment);
   for (const list of [experiments, Object.values(presets)]) {
-    assert.deepEqual(missing(methods, list.map(({ method }) => method.name)), []);
+    assert.deepEqual(
+      missing(
+        methods,
+        list.map(({ method }) => method.name),
+      ),
+      [],
+    );
   }
-  assert.deepEqual(missing(kinds, experiments.map(({ data }) => data.kind)), ["table", "csv", "drawn"]);
+  assert.deepEqual(
+    missing(
+      kinds,
+      experiments.map(({ data }) => data.kind),
+    ),
+    ["table", "csv", "drawn"],
+  );
 });
 
 /** Playwright cannot drive Debian's Firefox, so the page posts what it finds to its own server. */
@@ -73,11 +85,19 @@ async function chromium(address) {
 async function firefox(address) {
   const profile = mkdtempSync(join(tmpdir(), "unmix-firefox-"));
   // With no name look-ups and no proxy, it reaches only the test's server.
-  const preferences = { "network.dns.disabled": true, "network.proxy.type": 0, "browser.aboutwelcome.enabled": false, "datareporting.policy.dataSubmissionEnabled": false };
+  const preferences = {
+    "network.dns.disabled": true,
+    "network.proxy.type": 0,
+    "browser.aboutwelcome.enabled": false,
+    "datareporting.policy.dataSubmissionEnabled": false,
+  };
   const lines = Object.entries(preferences).map(([name, value]) => `user_pref("${name}", ${value});`);
   writeFileSync(join(profile, "user.js"), lines.join("\n"));
   const options = ["--headless", "--no-remote", "--profile", profile, address];
-  const child = spawn(await installBrowser("firefox"), options, { stdio: "ignore", env: { ...process.env, HOME: profile } });
+  const child = spawn(await installBrowser("firefox"), options, {
+    stdio: "ignore",
+    env: { ...process.env, HOME: profile },
+  });
   const exit = once(child, "exit");
   async function stop() {
     child.kill();
@@ -91,7 +111,10 @@ for (const open of [chromium, firefox]) {
   test(`${open.name} gives Node's digest for every method`, { timeout: 300_000 }, async (context) => {
     let onPost;
     const posted = new Promise((resolve) => (onPost = resolve));
-    const host = await startHost({ pages: { "/index.html": PAGE, "/package.js": read("dist/package/index.js") }, onPost });
+    const host = await startHost({
+      pages: { "/index.html": PAGE, "/package.js": read("dist/package/index.js") },
+      onPost,
+    });
     context.after(host.close);
     const { stop, exit } = await open(host.address);
     context.after(stop);
@@ -111,8 +134,14 @@ test("the wasm has no relaxed SIMD, which Safari rejects", async () => {
   assert.ok((await siteFile("/unmix.js")).includes(packed));
   assert.ok(isPlain(binaryen.readBinary(gunzipSync(Buffer.from(packed, "base64")))));
   const zero = "(v128.const i64x2 0 0)";
-  for (const [operation, operands] of [["i32x4.relaxed_trunc_f32x4_s", 1], ["f32x4.relaxed_min", 2], ["f32x4.relaxed_madd", 3]]) {
-    const module = binaryen.parseText(`(module (func (result v128) (${operation} ${zero.repeat(operands)})))`);
+  for (const [operation, operands] of [
+    ["i32x4.relaxed_trunc_f32x4_s", 1],
+    ["f32x4.relaxed_min", 2],
+    ["f32x4.relaxed_madd", 3],
+  ]) {
+    const module = binaryen.parseText(
+      `(module (func (result v128) (${operation} ${zero.repeat(operands)})))`,
+    );
     assert.equal(isPlain(module), false, operation);
   }
 });

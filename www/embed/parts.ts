@@ -22,7 +22,11 @@ function keepOnly(scope: string, kept: string): string {
  * The style sheet that leaves only the chosen controls and panels. It keeps by id rather than hides
  * by id, so a part that a later release adds does not turn up in an old embed.
  */
-export function partRules({ controls: chosen, panels }: Look, isConcealed: boolean, needsRun: boolean): string {
+export function partRules(
+  { controls: chosen, panels }: Look,
+  isConcealed: boolean,
+  needsRun: boolean,
+): string {
   const controls = chosen && needsRun ? [...chosen, "run"] : chosen;
   const [control, panel] = [selector("control", controls), selector("panel", panels)];
   return [

@@ -3,10 +3,10 @@ import { customElement, property, state } from "lit/decorators.js";
 import { homeOf } from "../embed/home.js";
 import type { Look } from "../embed/look.js";
 import { type Parts, partsOf } from "../embed/parts.js";
+import { download } from "../exports/delivery.js";
 import type { Experiment, LinkOptions, Method, Report } from "../generated/unmix.js";
 import { isNamedBy, type OpenTable } from "../tables/open.js";
 import { Asker } from "../ui/asker.js";
-import { download } from "../exports/delivery.js";
 import { Part } from "../ui/part.js";
 import { choices, tick } from "./choices.js";
 import "./copy-box.js";
@@ -58,7 +58,8 @@ export class ShareDialog extends Part {
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has("open")) this.#links.forget();
     if (!this.open) return;
-    if (!["open", "experiment", "report", "rivals", "chosen", "included"].some((name) => changed.has(name))) return;
+    if (!["open", "experiment", "report", "rivals", "chosen", "included"].some((name) => changed.has(name)))
+      return;
     const [shared, options] = [this.#shared, this.#options];
     const isCutDown = Boolean(options.embed || options.controls || options.panels);
     this.#links.ask(async () => {
@@ -104,7 +105,11 @@ export class ShareDialog extends Part {
   #tableTick(): TemplateResult | typeof nothing {
     const { table, included, experiment } = this;
     if (!isNamedBy(experiment.data, table)) return nothing;
-    return tick("Put the table into the link", included === table, (isOn) => (this.included = isOn ? table : undefined));
+    return tick(
+      "Put the table into the link",
+      included === table,
+      (isOn) => (this.included = isOn ? table : undefined),
+    );
   }
 
   #results(): TemplateResult {
@@ -112,7 +117,8 @@ export class ShareDialog extends Part {
     const links = problem ? undefined : this.#links.reply;
     const { page, script, isPublic } = homeOf(this.#root.host);
     const title = this.#options.title ?? this.heading;
-    const box = (label: string, text = "") => html`<unmix-copy-box .label=${label} .text=${text}></unmix-copy-box>`;
+    const box = (label: string, text = "") =>
+      html`<unmix-copy-box .label=${label} .text=${text}></unmix-copy-box>`;
     const save = () => {
       const file = demoFile(links?.page ?? "", isPublic ? page : undefined);
       download({ name: "unmix-demo.html", blob: new Blob([file], { type: "text/html" }) });

@@ -22,8 +22,10 @@ export function sharedLink({ experiment, report, included }: Shared, options: Li
 
 export function linkNote({ experiment: { data }, report, included }: Shared, table?: OpenTable): string {
   if (data.kind === "csv") {
-    if (isNamedBy(data, included)) return "Whoever gets this link can read the whole table, unused columns too.";
-    if (isNamedBy(data, table) && table.example) return "This table comes with Unmix, so the link needs no file.";
+    if (isNamedBy(data, included))
+      return "Whoever gets this link can read the whole table, unused columns too.";
+    if (isNamedBy(data, table) && table.example)
+      return "This table comes with Unmix, so the link needs no file.";
     return `The table is not in the link. Whoever opens it is asked for their own copy of “${data.name}”.`;
   }
   return report?.backend.kind === "gpu"

@@ -1,0 +1,27 @@
+import { unsafeCSS } from "lit";
+import about from "../about/about.css?inline";
+import embed from "../embed/embed.css?inline";
+import files from "../exports/styles.css?inline";
+import { labs } from "../labs/index.js";
+import graph from "../plots/graph.css?inline";
+import share from "../share/styles.css?inline";
+import tables from "../tables/styles.css?inline";
+import controls from "./controls.css?inline";
+import figures from "./figures.css?inline";
+import editor from "./graph-editor.css?inline";
+import lab from "./lab.css?inline";
+
+/** All that is styled inside a lab. An embed's rules come last, to override the labs' layouts. */
+export const styles = [
+  lab,
+  controls,
+  figures,
+  graph,
+  editor,
+  about,
+  files,
+  tables,
+  share,
+  ...labs.map(({ styles = "" }) => styles),
+  embed,
+].map(unsafeCSS);

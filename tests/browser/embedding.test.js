@@ -139,7 +139,7 @@ const EXERCISES = [
   ["collider", /true graph|SHD|recall/i],
   ["lfoica-measurement-error", /true graph|RMSE/i],
   ["lfoica", /true direction/i],
-  ["umni", /The truth\n|MCC/],
+  ["umni", /The truth\n|against true|Wrong targets\n/],
   ["cauca-untargeted-child", /True latents|MCC/],
 ];
 

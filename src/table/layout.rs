@@ -10,8 +10,6 @@ use crate::error::{Error, Result};
 use crate::notice::Notice;
 
 const SAMPLE_BYTES: usize = 256 << 10;
-/// In order of preference, when several split the file equally well.
-const DELIMITERS: [u8; 5] = *b"\t;|, ";
 const TOTALS: [&str; 7] = ["total", "totals", "subtotal", "grand total", "sum", "mean", "average"];
 
 #[derive(Debug)]
@@ -32,10 +30,10 @@ pub struct Layout {
 impl Layout {
     pub fn of(text: &str) -> Result<Self> {
         let text = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
-        let splits = DELIMITERS.map(|delimiter| Split::new(text, delimiter));
-        let split =
-            splits.iter().reduce(|best, split| if split.merit() > best.merit() { split } else { best });
-        let split = split.filter(|split| split.width > 0).ok_or(Error::InvalidTable("it is empty".into()))?;
+        let split = Split::best(text);
+        if split.width == 0 {
+            return Err(Error::InvalidTable("it is empty".into()));
+        }
         check_shape(0, split.width)?;
 
         let (header, leading_rows) = split.header(has_quoted_header(text, split.delimiter));

@@ -40,7 +40,8 @@ impl<'a> Records<'a> {
             }
             if self.delimiter == b' ' {
                 self.spare.clear();
-                self.spare.extend(row.iter().filter(|field| !field.is_empty()));
+                self.spare
+                    .extend(row.iter().flat_map(|field| field.split('\t')).filter(|field| !field.is_empty()));
                 std::mem::swap(row, &mut self.spare);
             }
             if row.iter().all(|field| field.trim().is_empty()) {

@@ -9,6 +9,8 @@ use super::formulas::unguard;
 use super::records::Records;
 
 const SAMPLE_ROWS: usize = 300;
+/// In order of preference, when several split the file equally well.
+const DELIMITERS: [u8; 4] = *b"\t;|,";
 
 pub struct Split {
     pub delimiter: u8,
@@ -19,7 +21,34 @@ pub struct Split {
 }
 
 impl Split {
-    pub fn new(text: &str, delimiter: u8) -> Self {
+    pub fn best(text: &str) -> Self {
+        let [first, others @ ..] = DELIMITERS.map(|delimiter| Self::new(text, delimiter));
+        let marked = others
+            .into_iter()
+            .fold(first, |best, split| if split.merit() > best.merit() { split } else { best });
+        let spaced = Self::new(text, b' ');
+        if spaced.outdoes(&marked) { spaced } else { marked }
+    }
+
+    /// Spaces occur inside cells too, and runs of them hide empty ones, so they need the stronger case.
+    fn outdoes(&self, marked: &Self) -> bool {
+        let [(splits, numbers, _), (marked_splits, marked_numbers, evenness)] =
+            [self.merit(), marked.merit()];
+        if !(splits && marked_splits) {
+            return splits;
+        }
+        let is_headed = marked.regular().take(20).any(|row| row.iter().all(|&cell| cell == Cell::Text));
+        let [rows, marked_rows] = [self, marked].map(|split| split.regular().count());
+        !(is_headed && evenness >= 8)
+            && rows >= marked_rows
+            && (numbers, rows) > (marked_numbers, marked_rows)
+    }
+
+    fn regular(&self) -> impl Iterator<Item = &Vec<Cell>> {
+        self.cells.iter().filter(|row| row.len() == self.width)
+    }
+
+    fn new(text: &str, delimiter: u8) -> Self {
         let (mut reader, mut row) = (Records::new(text, delimiter), StringRecord::new());
         let rows: Vec<_> = std::iter::from_fn(|| reader.next_into(&mut row).then(|| row.clone()))
             .take(SAMPLE_ROWS)
@@ -33,8 +62,8 @@ impl Split {
 
     /// Whether it gives several fields with numbers among them; then how regular the rows are;
     /// then the share of numbers. Each is in tenths, so that small differences leave a tie.
-    pub fn merit(&self) -> (bool, usize, usize) {
-        let regular: Vec<_> = self.cells.iter().filter(|row| row.len() == self.width).collect();
+    fn merit(&self) -> (bool, usize, usize) {
+        let regular: Vec<_> = self.regular().collect();
         let numbers = regular.iter().copied().flatten().filter(|cell| cell.is_number()).count();
         let tenths = |part: usize, whole: usize| (10 * part + whole / 2) / whole.max(1);
         let splits_first_row =

@@ -30,6 +30,17 @@ fn every_spelling_of_a_table_gives_the_same_result() {
     for (kind, text) in [
         ("tabs", clean.replace(',', "\t")),
         ("spaces", clean.replace(',', "   ")),
+        (
+            "tabs and spaces",
+            each_line(&clean, |index, line| line.replace(',', [" ", "\t", "\t\t"][index % 3])),
+        ),
+        ("a header with spaces over tabs", clean.replacen(',', " ", 1).replace(',', "\t")),
+        ("a title over tabs with gaps", format!("Field trial\n{}\t4\n", clean.replace(',', "\t"))),
+        ("spaces and decimal commas", clean.replace(',', " ").replace('.', ",")),
+        (
+            "numbers inside a text",
+            each_line(&clean, |index, line| format!("{},{line}", ["box", "3 4 5 kg"][index.min(1)])),
+        ),
         ("padded", clean.replace(',', " , ")),
         ("decimal commas", clean.replace(',', ";").replace('.', ",")),
         ("windows", format!("\u{feff}{}", clean.replace('\n', "\r\n"))),

@@ -15,12 +15,17 @@ impl Dataset {
         if self.names.len() >= 2 {
             return Ok(());
         }
-        let mut found =
+        let found =
             if self.names.is_empty() { "none".into() } else { format!("only {}", quoted_list(&self.names)) };
-        if !self.text_columns.is_empty() {
-            found += &format!(" (not numeric: {})", quoted_list(&self.text_columns));
+        Err(Error::TooFewColumns { found: found + &self.left_out() })
+    }
+
+    /// For the end of a clause that counts the columns: those that were not counted, if any.
+    pub(crate) fn left_out(&self) -> String {
+        if self.text_columns.is_empty() {
+            return String::new();
         }
-        Err(Error::TooFewColumns { found })
+        format!(" (not numeric: {})", quoted_list(&self.text_columns))
     }
 
     /// The rows in which nothing was intervened on, with a notice if there are others.

@@ -46,8 +46,9 @@ fn check_columns(design: &Design, data: &Dataset) -> Result<()> {
         ""
     };
     Err(mismatch(format!(
-        "an invertible mixing needs one column per latent, and there are {latents} latents and {columns} numeric columns ({}). {remedy}{hint}",
-        quoted_list(&data.names)
+        "an invertible mixing needs one column per latent, and there are {latents} latents and {columns} numeric columns ({}){}. {remedy}{hint}",
+        quoted_list(&data.names),
+        data.left_out()
     )))
 }
 

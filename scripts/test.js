@@ -1,34 +1,26 @@
 // Everything that CI checks: formatting, lints, types, and the tests of the crate, package and page.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { installBrowser, installLinters, installPackages, WASM_TARGET } from "./setup.js";
+import { installBrowser, installLinters, installPackages, installWasmTarget } from "./setup.js";
 import { npx, root, run } from "./shell.js";
 
-await import("./build.js");
+installWasmTarget();
 installLinters();
+// Most of the build keeps only one core busy, so the crate is checked beside it.
+const crate = spawn(process.execPath, [join(root, "scripts/check-crate.js")], { stdio: "inherit" });
+const crateChecked = once(crate, "exit");
+process.on("exit", () => crate.kill());
+
+await import("./build.js");
 installPackages("bench/peers");
 await installBrowser("chromium");
 await installBrowser("firefox");
-
-run("cargo", "fmt", "--check");
 npx("biome", "ci", "--error-on-warnings");
 npx("tsc");
-const strict = ["--", "--deny", "warnings"];
-run("cargo", "clippy", "--locked", "--all-targets", ...strict);
-run(
-  "cargo",
-  "clippy",
-  "--locked",
-  "--target",
-  WASM_TARGET,
-  "--no-default-features",
-  "--features",
-  "js",
-  ...strict,
-);
-process.env.RUSTDOCFLAGS = "--deny warnings";
-run("cargo", "doc", "--locked", "--no-deps");
-run("cargo", "test", "--locked");
+const [status] = await crateChecked;
+if (status !== 0) process.exit(status ?? 1);
 
 const files = readdirSync(join(root, "tests"), { recursive: true, encoding: "utf8" });
 const tests = files.filter((file) => file.endsWith(".test.js")).map((file) => join("tests", file));

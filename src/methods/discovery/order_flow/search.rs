@@ -190,7 +190,8 @@ impl Search {
 fn patience(flow: &Flow) -> u32 {
     let reversible =
         flow.density.mechanisms.iter().enumerate().filter(|(_, mechanism)| mechanism.is_linear_gaussian);
-    1 + 2 * reversible.map(|(child, _)| flow.dag.parents(child).len() as u32).sum::<u32>()
+    let edges: u32 = reversible.map(|(child, _)| flow.dag.parents(child).len() as u32).sum();
+    1 + edges + edges * edges
 }
 
 fn dag(parents: &[Nodes]) -> PartialGraph {

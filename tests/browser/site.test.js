@@ -32,6 +32,7 @@ pageTest(
     await assertFitsAndIsAccessible(page);
 
     await page.getByRole("link", { name: "Examples" }).press("Enter");
+    await page.waitForURL(/#v1\./);
     await untilAddress(page, ({ seed }) => seed, presets["cause-effect"].seed);
     assert.ok(await page.evaluate(() => scrollY > 0));
     await page.getByRole("link", { name: "Gaussian sources" }).press("Enter");
@@ -90,7 +91,7 @@ test("the single file has the gallery, and no link to a course that it lacks", a
     browser,
     `${new URL("../../dist/unmix.html", import.meta.url)}#example=few-rows`,
   );
-  await untilAddress(page, ({ data }) => data.rows, presets["few-rows"].data.rows);
+  assert.match(await page.locator(".lesson").innerText(), /With 50 rows/);
   assert.equal(await page.locator(".shelf").count(), 5);
   assert.equal(await page.locator('a[href="course.html"]').count(), 0);
   await page.close();
@@ -107,7 +108,7 @@ const SHOWN = [
   /Recovered latents/,
   /Wrong, and just as likely/,
   /Right: SHD 0/,
-  /has rank 3/,
+  /Undecided: these data give no graph/,
 ];
 
 test("each embed of the course shows what its lesson says", async () => {

@@ -75,13 +75,11 @@ pageTest(
   link({ ...presets.carefl, method: { name: "realnvp", steps: 20_000 } }),
   async (page) => {
     const loss = () => page.locator(".scores dd").first().innerText();
-    await page.locator('progress:not([value="0"])').waitFor();
-    const before = await loss();
-    const step = await page.locator("progress").getAttribute("value");
-    await page.locator(`progress:not([value="${step}"])`).waitFor();
-    assert.equal(await loss(), before);
+    // By then each stack has a loss to show.
+    await page.getByText(/^\d+,\d+ of [\d,]+ steps/).waitFor({ timeout: 120_000 });
+    assert.equal(await loss(), "–");
     await button(page, "Pause").click();
-    await until(page, async () => (await loss()) !== before, true);
+    await until(page, async () => (await loss()) !== "–", true);
   },
   { reducedMotion: "reduce" },
 );

@@ -22,7 +22,8 @@ const mean = (values) => Number((values.reduce((sum, value) => sum + value, 0) /
 export async function scoreWorlds() {
   const rows = [];
   for (const [world, settings] of Object.entries(WORLDS)) {
-    const [decided, seconds] = [[], []];
+    const decided = [];
+    const seconds = [];
     for (let seed = 7000; seed < 7010; seed++) {
       const start = performance.now();
       const { score, claim } = await run({

@@ -21,7 +21,8 @@ pub fn packed(json: &str) -> String {
 fn every_preset_survives_its_link() {
     for preset in unmix::presets() {
         let address = format!("https://example.org/unmix/{}", fragment(&preset.experiment));
-        let with_defaults = Experiment::from_value(serde_json::to_value(&preset.experiment).unwrap()).unwrap();
+        let with_defaults =
+            Experiment::from_value(serde_json::to_value(&preset.experiment).unwrap()).unwrap();
         assert_eq!(Link::parse(&address).unwrap().experiment, with_defaults);
     }
 }

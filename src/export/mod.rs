@@ -92,6 +92,9 @@ impl Exports {
             return Err(Error::Unfinished);
         }
         let (experiment, loaded, environment) = refit::reload(experiment, &report)?;
+        if loaded.rows.dataset.names != report.findings.variables {
+            return Err(Error::InvalidExperiment("it is not the one that the run started from".into()));
+        }
         let mut exports = Self(Vec::new());
 
         let latents = report.findings.latents.take();

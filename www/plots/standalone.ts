@@ -64,14 +64,14 @@ export async function toPng(svg: string): Promise<Blob> {
   return canvas.convertToBlob();
 }
 
-/** Lends the figure a title, the legend that it shares and the light theme. Nobody sees that. */
+/** Lends the figure a title, the legend or caption that it shares and the light theme. Nobody sees that. */
 function whileDressed(figure: HTMLElement, use: () => void): void {
   const { dataset } = (figure.getRootNode() as ShadowRoot).host as HTMLElement;
   const { theme } = dataset;
   const title = Object.assign(document.createElement("h4"), { textContent: titleOf(figure) });
   title.style.cssText = "margin-bottom: 10px; color: var(--ink); font-size: 15px";
   const key = document.createElement("figcaption");
-  key.append(...sharedLegends(figure).map((legend) => legend.cloneNode(true)));
+  key.append(...[...sharedLegends(figure), ...sharedCaption(figure)].map((part) => part.cloneNode(true)));
   try {
     dataset.theme = "light";
     figure.prepend(title);
@@ -92,4 +92,10 @@ function sharedLegends(figure: HTMLElement): Element[] {
   const within = (selector: string) => [...(figure.closest(selector)?.querySelectorAll(kind) ?? [])];
   const free = within(".panel").filter((legend) => !legend.closest("figure"));
   return free.length ? free : within("[data-one-legend]").slice(0, 1);
+}
+
+/** A table has no caption of its own, and its panel says which way it runs. */
+function sharedCaption(figure: HTMLElement): Element[] {
+  const hint = figure.closest(".panel")?.querySelector(":scope > p.hint");
+  return hint && !figure.matches("figure") ? [hint] : [];
 }

@@ -1,4 +1,4 @@
-// The benchmarks behind the figures in docs/. Name some of steps, page, tables, fits, pairs, classical, flows, sources and components to run only those.
+// The benchmarks behind the figures in docs/. Name some of steps, page, tables, fits, pairs, classical, flows, sources, trust and components to run only those.
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -83,4 +83,9 @@ if (wanted("interventions")) {
   await bundle("www/labs/interventions/studies.ts", "target/bench", "studies.mjs", "es");
   const studies = await import(pathToFileURL(join(root, "target/bench/studies.mjs")).href);
   for (const table of await repeatStudies(studies)) console.table(table);
+}
+if (wanted("trust")) {
+  const { countDoubts, scoreSupport } = await import("../bench/trust.js");
+  console.table(await countDoubts());
+  console.table(await scoreSupport());
 }

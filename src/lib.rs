@@ -67,7 +67,9 @@ pub mod theory;
 mod wasm;
 
 pub use error::{Error, Result};
-pub use experiment::{Data, Experiment, Link, Report, Run, fit_with, presets, run, run_with};
+pub use experiment::{
+    Data, Experiment, Link, Report, Run, fit_with, presets, run, run_with, stability, stability_with,
+};
 pub use methods::Method;
 pub use notice::{Notice, NoticeCode};
 pub use numbers::Numbers;

@@ -32,6 +32,8 @@ pub enum Purpose {
     Jolts = 60,
     Structure = 50,
     Equations = 70,
+    Resamples = 85,
+    RefitSeeds = 86,
 }
 
 pub fn stream(seed: u32, purpose: Purpose) -> Stream {

@@ -135,6 +135,17 @@ impl Data {
         })
     }
 
+    /// The same data, with any file read, so that many runs can share that work.
+    pub(super) fn read_once(self) -> Result<Self> {
+        Ok(match self {
+            Self::Table(data) => Self::Csv(data.into_csv()?),
+            Self::Csv(data) => {
+                Self::Csv(CsvData { table: Some(data.read()?), text: None, bytes: None, ..data })
+            }
+            generator => generator,
+        })
+    }
+
     /// Present for a user's table.
     pub(crate) fn as_csv(&self) -> Result<Option<Cow<'_, CsvData>>> {
         Ok(match self {

@@ -10,6 +10,7 @@ mod report;
 mod run;
 mod scoring;
 mod snapshot;
+mod stability;
 mod tables;
 mod threads;
 
@@ -22,6 +23,10 @@ pub use run::Run;
 pub use scoring::{MatchedLatents, SourcesScore, TrueGraph, TrueLatents, TrueSources, UnmixingScore};
 pub use snapshot::{
     Assessment, MeasuredDependence, MechanismBand, MechanismCurve, Recovery, RecoveryScore, Snapshot,
+};
+pub use stability::{
+    EdgeSupport, Gist, LatentSupport, Refit, Stability, StabilityOptions, StabilityPlan, Tally, Vary,
+    stability, stability_with,
 };
 pub use tables::{CsvData, TableData};
 pub use threads::{fit_with, run, run_with};

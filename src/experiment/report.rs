@@ -7,7 +7,7 @@ use tsify::Tsify;
 use super::{RecoveryScore, SourcesScore, UnmixingScore};
 use crate::compute::Placement;
 use crate::graph::GraphScore;
-use crate::methods::{Answer, Findings, Method};
+use crate::methods::{Answer, Check, Findings, Method};
 use crate::simulate::Truth;
 use crate::theory::{Guarantee, SpuriousFamily, Theory};
 
@@ -37,6 +37,8 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub spurious: Option<SpuriousFamily>,
+    /// The method's assumptions, held against the data. Empty before the last step.
+    pub checks: Vec<Check>,
     /// One for each of the experiment's queries.
     pub answers: Vec<Answer>,
     /// A hash of the fitted numbers. On the CPU, one release gives the same one everywhere.

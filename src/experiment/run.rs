@@ -7,14 +7,17 @@ use ndarray::{Array2, ArrayView2};
 
 use super::assessor::Assessor;
 use super::data::Loaded;
-use super::{Assessment, Experiment, RELEASE, Report, Score, Snapshot, scoring};
+use super::stability::Resample;
+use super::{Assessment, Data, Experiment, Gist, RELEASE, Refit, Report, Score, Snapshot, scoring};
 use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
 use crate::error::{Error, Result};
 use crate::methods::cauca::LatentModel;
 use crate::methods::discovery::Flow;
 use crate::methods::fitted::RowMap;
 use crate::methods::umni::Combination;
-use crate::methods::{Answer, Findings, Fit, Method, Progress, Query, Share, View, check_columns};
+use crate::methods::{
+    Answer, Audit, Check, Findings, Fit, Method, Progress, Query, Share, View, check_columns,
+};
 use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
 use crate::simulate::AnswerKey;
@@ -43,6 +46,9 @@ pub struct Run {
     key: Option<AnswerKey>,
     /// Present for a method that recovers latents.
     assessor: Option<Assessor>,
+    audit: Audit,
+    /// Present for a refit of some of the rows.
+    resample: Option<Resample>,
     method: Method,
     seed: u32,
     queries: Vec<Query>,
@@ -65,10 +71,30 @@ impl Run {
     ///
     /// Those of [`Run::start`].
     pub async fn start_owned(experiment: Experiment) -> Result<Self> {
+        Self::begin(experiment, None).await
+    }
+
+    /// Starts one repeat of an experiment's fit, on the CPU, for a [`Tally`](super::Tally).
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Run::start`].
+    pub async fn start_refit(experiment: Experiment, refit: Refit) -> Result<Self> {
+        Self::begin(Experiment { backend: BackendChoice::Cpu, ..experiment }, Some(refit)).await
+    }
+
+    async fn begin(experiment: Experiment, refit: Option<Refit>) -> Result<Self> {
         experiment.validate()?;
         let Experiment { seed, backend, data, method, queries, .. } = experiment;
-        let Loaded { rows, key, world, mut notices, most_copies } = data.load(seed)?;
-        let mut fit = method.start(&rows, seed)?;
+        let has_row_order = !matches!(data, Data::Drawn(_));
+        let Loaded { mut rows, mut key, mut world, mut notices, most_copies } = data.load(seed)?;
+        let resample = refit.and_then(|refit| Resample::draw(&rows, refit, seed));
+        if let Some(resample) = &resample {
+            // The truth is about all of the rows.
+            (rows, key, world) = (resample.of(&rows), None, None);
+        }
+        let mut fit = method.start(&rows, refit.map_or(seed, |refit| refit.seed(seed)))?;
+        let audit = Audit::new(&method, &rows, has_row_order);
         queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
         let placement = match fit.seat() {
             Some(seat) => seat.place(backend).await?,
@@ -89,6 +115,8 @@ impl Run {
             notices,
             key,
             assessor,
+            audit,
+            resample,
             method,
             seed,
             queries,
@@ -121,6 +149,16 @@ impl Run {
     /// table leaves room for few.
     pub fn parts(&self) -> u32 {
         if self.placement.kind == Backend::Gpu { 1 } else { self.fit.parts().min(self.most_copies) }
+    }
+
+    /// How many runs may each hold these data at once.
+    pub fn most_copies(&self) -> u32 {
+        self.most_copies
+    }
+
+    /// The method with all its options filled in.
+    pub fn method(&self) -> &Method {
+        &self.method
     }
 
     /// Makes this run one of several copies, before its first step. Each then steps until it has a
@@ -244,8 +282,14 @@ impl Run {
     }
 
     fn report_of(&self, mut findings: Findings) -> Result<Report> {
-        findings.notices.splice(..0, self.notices.iter().cloned());
         let progress = self.progress();
+        let checks = if progress.is_done() {
+            self.audit.checks(&findings, self.fit.flow().as_deref())
+        } else {
+            Vec::new()
+        };
+        findings.notices.splice(..0, self.notices.iter().cloned());
+        findings.notices.extend(checks.iter().filter_map(Check::notice));
         if !progress.is_done() {
             let message = format!("Stopped early, after {} of {} steps.", progress.step, progress.total);
             findings.notices.push(NoticeCode::StoppedEarly.says(message));
@@ -259,10 +303,21 @@ impl Run {
             score: self.score(&findings),
             theory: self.assessor.as_ref().map(|assessor| assessor.theory().clone()),
             spurious: self.spurious().map(|spurious| spurious.family),
+            checks,
             answers: self.queries.iter().map(|query| self.ask(query)).collect::<Result<_>>()?,
             digest: findings.digest(),
             findings,
         })
+    }
+
+    /// What a [`Tally`](super::Tally) compares of the fit as it stands.
+    ///
+    /// # Errors
+    ///
+    /// If the run has failed.
+    pub fn gist(&self) -> Result<Gist> {
+        self.check_health()?;
+        Ok(Gist::new(&self.fit.findings(), self.resample.as_ref()))
     }
 
     /// Each trained model's loss and gradient on one fixed batch, from the back end in use.

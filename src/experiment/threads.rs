@@ -35,8 +35,7 @@ pub fn fit_with(
     mut on_progress: impl FnMut(Progress),
 ) -> Result<Run> {
     let mut run = block_on(Run::start(experiment))?;
-    let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
-    let count = workers.unwrap_or_else(cores).clamp(1, run.parts());
+    let count = thread_count(workers, run.parts());
     run.divide(Share { index: 0, count });
 
     thread::scope(|scope| {
@@ -59,6 +58,12 @@ pub fn fit_with(
         }
         Ok(run)
     })
+}
+
+/// One for each core unless `workers` says otherwise, and no more than there is work for.
+pub(super) fn thread_count(workers: Option<u32>, most: u32) -> u32 {
+    let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+    workers.unwrap_or_else(cores).clamp(1, most)
 }
 
 /// Works as one more copy, until the run ends or the first copy hangs up.

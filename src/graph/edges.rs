@@ -2,12 +2,12 @@
 
 use nalgebra::DMatrix;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::Nodes;
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
 pub struct FoundEdge {
     pub from: String,
     pub to: String,
@@ -43,7 +43,7 @@ impl FoundEdge {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, Tsify, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Tsify, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum EdgeKind {
@@ -80,7 +80,7 @@ impl EdgeKind {
 }
 
 /// How a report's edges are to be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Tsify)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Claim {

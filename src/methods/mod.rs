@@ -2,6 +2,7 @@
 
 mod batches;
 pub mod cauca;
+mod checks;
 pub mod classical;
 pub mod discovery;
 mod fit;
@@ -16,6 +17,8 @@ mod routine;
 mod standard;
 pub mod umni;
 
+pub(crate) use checks::Audit;
+pub use checks::{Check, CheckKind};
 pub use fit::{BRIEF_ROWS, Findings, Fit, Progress, Share, View};
 pub use inspection::{TableCheck, TableProblem};
 pub use losses::LossCurve;
@@ -111,6 +114,14 @@ methods! {
 impl Method {
     pub(crate) fn validate(&self) -> Result<()> {
         self.estimator().validate()
+    }
+
+    /// Whether it takes the rows for the steps of a time series.
+    pub(crate) fn reads_series(&self) -> bool {
+        match self {
+            Self::LfoicaMlp(options) => options.task == lfoica::SourcesTask::Subsampled,
+            other => matches!(other, Self::LfoicaSubsampled(_)),
+        }
     }
 
     pub(crate) fn start(&self, rows: &Rows, seed: u32) -> Result<Box<dyn Fit>> {

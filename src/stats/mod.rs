@@ -17,6 +17,6 @@ pub use estimate::MeanEstimate;
 pub use matching::{Matching, correlations, rank_correlations};
 pub use moments::{Scale, mean, standard_deviation, standardised};
 pub use powers::{spectral_radius, total_effects};
-pub use regression::Regression;
+pub use regression::{Regression, nonlinear_residual};
 pub use sorted::{Sorted, order, ranks};
 pub use ties::spread_ties;

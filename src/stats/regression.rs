@@ -1,6 +1,6 @@
 //! How much of an output a subset of the inputs explains, by cross-validated nonlinear regression.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 use ndarray::{Array2, s};
 
 use super::{Sorted, standardised};
@@ -56,6 +56,17 @@ impl Regression {
         };
         gains.into_iter().zip(&outputs).map(share).collect()
     }
+}
+
+/// What the same regression, fitted on all rows, leaves of an output. The inputs are in standard units.
+pub fn nonlinear_residual(inputs: &[Vec<f64>], output: &[f64]) -> Option<Vec<f64>> {
+    let features = features(inputs);
+    let design = DMatrix::from_fn(output.len(), features.len(), |row, feature| features[feature].1[row]);
+    let output = DVector::from_column_slice(output);
+    let damped =
+        design.tr_mul(&design) + DMatrix::from_diagonal_element(features.len(), features.len(), RIDGE);
+    let weights = damped.cholesky()?.solve(&design.tr_mul(&output));
+    Some((output - design * weights).data.into())
 }
 
 /// Each with the inputs that it is made from.

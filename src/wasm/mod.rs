@@ -1,6 +1,7 @@
 //! The exports behind the npm package. Settings arrive as JSON, and a table's cells beside them.
 
 mod files;
+mod stability;
 
 use std::sync::Arc;
 

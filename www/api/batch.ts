@@ -1,6 +1,7 @@
 import type { Experiment, Report, Snapshot } from "../generated/unmix.js";
 import { abortable } from "./abort.js";
 import type { Status } from "./engine.js";
+import { type Parcel, pack } from "./parcel.js";
 import { checkWorkers, cores, hasThreads } from "./platform.js";
 import { Session } from "./session.js";
 
@@ -34,6 +35,10 @@ export interface BatchOptions<Want extends Wanted = "report"> {
   gate?: () => Promise<void>;
 }
 
+type Result<Outcome> = Entry & ((Outcome & { error?: undefined }) | { error: Error });
+
+export const usualWorkers = (): number => Math.min(cores(), 8);
+
 const SLICE_MILLISECONDS = 80;
 /** How many experiments each of the pool's workers has in hand, over all batches. */
 const loads: number[] = [];
@@ -53,21 +58,33 @@ function hire(count: number): number {
  * is a result too. Leaving the loop stops the rest. `run` and `Session` have a worker of their own,
  * so a batch does not hold them up.
  */
-export async function* batch<Want extends Wanted = "report">(
+export function batch<Want extends Wanted = "report">(
   experiments: Iterable<Experiment>,
-  { want, signal, workers = Math.min(cores(), 8), onView, gate }: BatchOptions<Want> = {},
+  { want, ...options }: BatchOptions<Want> = {},
 ): AsyncGenerator<BatchResult<Want>, void, undefined> {
+  const collect = async (session: Session): Promise<Partial<Outcomes>> =>
+    want === "view" ? { view: await session.view() } : { report: await session.report() };
+  return spread(experiments, pack, collect, options) as AsyncGenerator<BatchResult<Want>, void, undefined>;
+}
+
+/** The same for any jobs: `prepare` gives what a job runs, and `collect` what to keep of it. */
+export async function* spread<Job, Outcome>(
+  jobs: Iterable<Job>,
+  prepare: (job: Job) => Promise<Parcel>,
+  collect: (session: Session) => Promise<Outcome>,
+  { signal, workers = usualWorkers(), onView, gate }: Omit<BatchOptions, "want">,
+): AsyncGenerator<Result<Outcome>, void, undefined> {
   checkWorkers(workers);
-  const waiting = experiments[Symbol.iterator]();
-  const running = new Map<number, Promise<BatchResult<Want>>>();
+  const waiting = jobs[Symbol.iterator]();
+  const running = new Map<number, Promise<Result<Outcome>>>();
   let [started, isOver] = [0, false];
   const isWanted = () => !isOver && !signal?.aborted;
 
-  async function conduct(experiment: Experiment, index: number): Promise<BatchResult<Want>> {
+  async function conduct(job: Job, index: number): Promise<Result<Outcome>> {
     const worker = hire(workers);
     let session: Session | undefined;
     try {
-      session = await Session.startAlone(experiment, hasThreads ? worker : 0);
+      session = await Session.startAlone(await prepare(job), hasThreads ? worker : 0);
       do {
         if (gate) await abortable(signal, gate);
         const status = await session.advance({ milliseconds: SLICE_MILLISECONDS });
@@ -75,9 +92,8 @@ export async function* batch<Want extends Wanted = "report">(
         if (view && isWanted()) onView({ index, milliseconds: session.milliseconds, status, view });
       } while (!session.status.done && isWanted());
       if (!isWanted()) throw new Error("Nobody is waiting for this result.");
-      const outcome: Partial<Outcomes> =
-        want === "view" ? { view: await session.view() } : { report: await session.report() };
-      return { index, milliseconds: session.milliseconds, ...(outcome as Pick<Outcomes, Want>) };
+      const outcome = await collect(session);
+      return { index, milliseconds: session.milliseconds, ...outcome };
     } catch (error) {
       return { index, milliseconds: session?.milliseconds ?? 0, error: error as Error };
     } finally {
@@ -86,7 +102,7 @@ export async function* batch<Want extends Wanted = "report">(
     }
   }
 
-  async function nextResult(): Promise<BatchResult<Want> | undefined> {
+  async function nextResult(): Promise<Result<Outcome> | undefined> {
     while (running.size < workers) {
       const { done, value } = waiting.next();
       if (done) break;

@@ -24,6 +24,7 @@ export interface Stride {
 export class Engine {
   #runs = new Map<number, wasm.Run>();
   #exports = new Map<number, wasm.Exports>();
+  #tallies = new Map<number, wasm.Tally>();
   #lastId = 0;
   #shelf = new Shelf();
 
@@ -42,7 +43,8 @@ export class Engine {
 
   async start(parcel: Parcel): Promise<{ id: number; status: Status; parts: number; milliseconds: number }> {
     const began = performance.now();
-    const run = await (await this.#plan(parcel)).start();
+    const plan = await this.#plan(parcel);
+    const run = await (parcel.refit ? plan.startRefit(JSON.stringify(parcel.refit)) : plan.start());
     this.#runs.set(++this.#lastId, run);
     return {
       id: this.#lastId,
@@ -138,11 +140,31 @@ export class Engine {
     return { about, notices, csv: await blobOf(file, "applied.csv") };
   }
 
+  async gist(id: number): Promise<string> {
+    return this.#run(id).gist();
+  }
+
+  async stabilityPlan(id: number, options: string): Promise<wasm.StabilityPlan> {
+    return this.#run(id).stabilityPlan(options);
+  }
+
+  /** Opens a tally of refits of this run, with an id of its own to close. */
+  async openTally(id: number, options: string): Promise<{ tally: number; mostCopies: number }> {
+    const run = this.#run(id);
+    this.#tallies.set(++this.#lastId, run.tally(options));
+    return { tally: this.#lastId, mostCopies: run.mostCopies() };
+  }
+
+  /** `outcome` is a refit's gist, or the message of its refusal. */
+  async addRefit(id: number, number: number, outcome: string, isRefusal: boolean): Promise<wasm.Stability> {
+    return (this.#tallies.get(id) as wasm.Tally).add(number, outcome, isRefusal);
+  }
+
   async close(id: number): Promise<void> {
-    this.#exports.get(id)?.free();
-    this.#exports.delete(id);
-    this.#runs.get(id)?.free();
-    this.#runs.delete(id);
+    for (const open of [this.#exports, this.#runs, this.#tallies]) {
+      open.get(id)?.free();
+      open.delete(id);
+    }
   }
 
   async link(parcel: Parcel, options: string): Promise<string> {

@@ -1,10 +1,13 @@
 export type {
   Answer,
   Applied,
+  Check,
   Combination,
   Data,
+  EdgeSupport,
   Experiment,
   ExportListing,
+  LatentSupport,
   Link,
   LinkOptions,
   Method,
@@ -15,8 +18,10 @@ export type {
   SampleRequest,
   Snapshot,
   Spurious,
+  Stability,
   TableCheck,
   TableSummary,
+  Vary,
   View,
 } from "../generated/unmix.js";
 export { type BatchOptions, type BatchResult, batch } from "./batch.js";
@@ -27,4 +32,5 @@ export { type AppliedCsv, applyModel, applyModelToCsv } from "./models.js";
 export { presets } from "./presets.js";
 export { fit, type RunOptions, run } from "./run.js";
 export { type ReportOptions, Session, type SessionOptions } from "./session.js";
+export { type RefitOptions, stability } from "./stability.js";
 export { checkTable, describeTable } from "./tables.js";

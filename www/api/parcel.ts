@@ -1,4 +1,4 @@
-import type { Experiment } from "../generated/unmix.js";
+import type { Experiment, Refit } from "../generated/unmix.js";
 import { connect } from "./connection.js";
 import { refusal } from "./errors.js";
 
@@ -9,6 +9,8 @@ export interface Parcel {
   json: string;
   columns: Float64Array[];
   contents?: Contents;
+  /** Makes the run a repeat of the experiment's fit. */
+  refit?: Refit;
 }
 
 /** A CSV file. A blob cannot change, so it has a key by which a worker knows it again. */

@@ -24,11 +24,7 @@ export function fit(
   async function conduct(): Promise<Session> {
     const session = await Session.start(experiment, { workers });
     try {
-      while (!session.status.done && !signal?.aborted) {
-        const status = await session.advance({ milliseconds: 25 });
-        if (!signal?.aborted) onProgress?.(status);
-      }
-      signal?.throwIfAborted();
+      await advanceToEnd(session, { signal, onProgress });
       return session;
     } catch (error) {
       void session.close();
@@ -37,4 +33,12 @@ export function fit(
   }
 
   return abortable(signal, conduct);
+}
+
+export async function advanceToEnd(session: Session, { signal, onProgress }: RunOptions): Promise<void> {
+  while (!session.status.done && !signal?.aborted) {
+    const status = await session.advance({ milliseconds: 25 });
+    if (!signal?.aborted) onProgress?.(status);
+  }
+  signal?.throwIfAborted();
 }

@@ -63,8 +63,8 @@ export class Session {
   }
 
   /** @internal For batches: the whole run stays on this one of the pool's workers. */
-  static async startAlone(experiment: Experiment, worker: number): Promise<Session> {
-    return Session.#start(await pack(experiment), worker, 1);
+  static async startAlone(parcel: Parcel, worker: number): Promise<Session> {
+    return Session.#start(parcel, worker, 1);
   }
 
   static async #start(parcel: Parcel, first: number, workers: number): Promise<Session> {
@@ -160,6 +160,11 @@ export class Session {
   async export(name: string): Promise<Blob> {
     await this.exports();
     return this.#connection((engine) => engine.export(this.#id, String(name)));
+  }
+
+  /** @internal Makes any call on the engine that holds this run. */
+  use<T>(call: (engine: Engine, id: number) => Promise<T>): Promise<T> {
+    return this.#call((engine) => call(engine, this.#id));
   }
 
   /** Frees the run's memory. */

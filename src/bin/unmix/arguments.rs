@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, Parser, ValueEnum};
 use serde_json::{Map, Value, json};
 use unmix::compute::BackendChoice;
-use unmix::experiment::{CsvData, VERSION};
+use unmix::experiment::{CsvData, VERSION, Vary};
 use unmix::table::{self, ColumnRef, Environment, Table};
 use unmix::{Data, Experiment, Link, Method};
 
@@ -118,7 +118,16 @@ pub struct Output {
     /// Print one of those files, such as edges.csv or model.json, instead of the summary
     #[arg(long, value_name = "NAME", conflicts_with_all = ["json", "link", "export"])]
     pub print: Option<String>,
-    /// Threads to spread restarts over. The result is the same for any number [default: one per core]
+    /// Repeat the fit on resamples or other seeds, and count how much of the answer comes back
+    #[arg(long, conflicts_with_all = ["link", "export", "print"])]
+    pub stability: bool,
+    /// rows, blocks or seed [default: seed for latents, blocks for a time series, else rows]
+    #[arg(long, requires = "stability", value_parser = |name: &str| serde_json::from_value::<Vary>(name.into()))]
+    pub vary: Option<Vary>,
+    /// How many refits [default: 10 for latents, 20 for other neural methods, else 50]
+    #[arg(long, requires = "stability")]
+    pub repeats: Option<u32>,
+    /// Threads to spread restarts and refits over. The result is the same for any number [default: one per core]
     #[arg(long)]
     pub workers: Option<u32>,
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod files;
 mod preview;
 mod sources;
+mod stability;
 mod summary;
 
 use std::io::Write;
@@ -65,6 +66,9 @@ fn conduct(experiment: &Experiment, output: &Output) -> Result<String> {
     if output.link {
         let options = LinkOptions { include_table: output.include_table, ..LinkOptions::default() };
         return Ok(Link::new(experiment, options)?.fragment()?);
+    }
+    if output.stability {
+        return stability::conduct(experiment, output);
     }
     output.export.as_deref().map(files::check_unused).transpose()?;
     let run = fit_with_progress(experiment, output.workers)?;

@@ -46,6 +46,18 @@ pub fn of(experiment: &Experiment, report: &Report) -> String {
         .iter()
         .filter(|notice| report.theory.is_none() || notice.code != NoticeCode::NotIdentifiable);
     lines.extend(notices.map(|notice| format!("Note: {}", notice.message)));
+    let doubts = report.checks.iter().filter_map(|check| check.doubt.as_ref());
+    let untold = doubts.filter(|&doubt| findings.notices.iter().all(|notice| notice.message != *doubt));
+    lines.extend(untold.map(|doubt| format!("Note: {doubt}")));
+    let passed: Vec<&str> = report
+        .checks
+        .iter()
+        .filter(|check| check.doubt.is_none())
+        .map(|check| check.label.as_str())
+        .collect();
+    if !passed.is_empty() {
+        lines.push(format!("Checks passed: {}.", passed.join(". ")));
+    }
     let backend = if report.backend.kind == Backend::Gpu { "GPU" } else { "CPU" };
     let Report { method, seed, steps, digest, .. } = report;
     lines.push(format!(

@@ -40,9 +40,9 @@ export async function countDoubts(cases = CASES) {
         const doubts = checks.filter(({ doubt }) => doubt);
         for (const { kind } of doubts) byKind[kind] = (byKind[kind] ?? 0) + 1;
         doubted += Number(doubts.some(({ kind }) => kind !== "graph-fits"));
-        wrongly += Number(score?.graph?.shd === 0 && doubts.some(({ kind }) => kind === "graph-fits"));
+        wrongly += Number(score?.graph?.shd === 0 && doubts.length > 0);
       }
-      rows.push({ name, assumptions, tables, doubted, ...byKind, "graph-fits, graph right": wrongly });
+      rows.push({ name, assumptions, tables, doubted, "any check, graph right": wrongly, ...byKind });
     }
   }
   return rows;

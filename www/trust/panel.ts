@@ -8,7 +8,7 @@ import { Part } from "../ui/part.js";
 import type { Player, Scene } from "../ui/player.js";
 import { supportList } from "./support.js";
 
-const REPEATS = [10, 20, 50, 200];
+const REPEATS = [5, 10, 20, 50, 200];
 const VARIED: Record<Vary, string> = { rows: "Rows", blocks: "Blocks of rows", seed: "Seed" };
 
 /** The panel for a finished run. Each run gets a new one, and removing the old one stops its refits. */

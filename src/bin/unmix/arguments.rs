@@ -124,7 +124,7 @@ pub struct Output {
     /// rows, blocks or seed [default: seed for latents, blocks for a time series, else rows]
     #[arg(long, requires = "stability", value_parser = |name: &str| serde_json::from_value::<Vary>(name.into()))]
     pub vary: Option<Vary>,
-    /// How many refits [default: 10 for latents, 20 for other neural methods, else 50]
+    /// How many refits [default: from 5 to 50, by method]
     #[arg(long, requires = "stability")]
     pub repeats: Option<u32>,
     /// Threads to spread restarts and refits over. The result is the same for any number [default: one per core]

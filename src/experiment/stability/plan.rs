@@ -28,7 +28,7 @@ pub enum Vary {
 pub struct StabilityOptions {
     /// Default: seed for latents, blocks for a time series, and rows for the rest.
     pub vary: Option<Vary>,
-    /// From 2 to 1,000. Default: 10 for latents, 20 for other neural methods, and 50 for the rest.
+    /// From 2 to 1,000. Default: 5 for `cauca`, 10 for other latents, 20 for other neural methods, and 50 for the rest.
     pub repeats: Option<u32>,
 }
 
@@ -77,6 +77,7 @@ impl StabilityPlan {
             }));
         }
         let repeats = options.repeats.unwrap_or(match method {
+            Method::Cauca(_) => 5,
             _ if has_latents => 10,
             Method::Carefl(_) | Method::RealNvp(_) | Method::LfoicaMlp(_) => 20,
             Method::GranDag(_) | Method::NotearsMlp(_) => 20,

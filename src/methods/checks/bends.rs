@@ -48,7 +48,7 @@ pub fn doubt(sample: &Sample, graph: &PartialGraph) -> Option<String> {
     let ((a, b), others) = strongest(bent_edges.chain(bent_pairs))?;
     Some(format!(
         "The relation between {} and {} is not a straight line{}. This method assumes linear effects, so it \
-         may miss edges or invent them. order-flow allows for curves.",
+         may miss edges or invent them. order-flow allows for curves. A hidden cause of both can also bend it.",
         sample.names[a],
         sample.names[b],
         likewise(others, "pair")

@@ -109,7 +109,13 @@ impl Audit {
         };
         let mut assumptions = assumptions.to_vec();
         assumptions.extend((has_row_order && !method.reads_series()).then_some(IndependentRows));
-        let sample = Sample::new(&rows.dataset, assumptions.contains(&LightTails));
+        // The quicker the fit, the fewer rows its checks can afford.
+        let most_rows = match method {
+            Method::FastIca(_) => 500,
+            Method::IcaLingam(_) => 1000,
+            _ => 2000,
+        };
+        let sample = Sample::new(&rows.dataset, most_rows, assumptions.contains(&LightTails));
         Self { model, sample, assumptions }
     }
 

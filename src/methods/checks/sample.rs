@@ -11,8 +11,7 @@ use crate::stats::{Scale, standardised};
 use crate::table::Dataset;
 
 const LEAST_ROWS: usize = 50;
-/// A longer table is seen through this many evenly spaced runs of neighbouring rows.
-const RUNS: usize = 100;
+/// A long table is seen through evenly spaced runs of this many neighbouring rows.
 const RUN_ROWS: usize = 20;
 /// Gaussian values have 3, Laplace ones 6 and exponential ones 9.
 const HEAVY_KURTOSIS: f64 = 25.0;
@@ -33,16 +32,17 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new(data: &Dataset, measures_tails: bool) -> Option<Self> {
+    pub fn new(data: &Dataset, most_rows: usize, measures_tails: bool) -> Option<Self> {
         // Rows that are generated on demand have no columns here.
         let rows = data.observational_rows(&mut Vec::new());
         if rows.len() < LEAST_ROWS {
             return None;
         }
-        let positions: Vec<usize> = if rows.len() <= RUNS * RUN_ROWS {
+        let positions: Vec<usize> = if rows.len() <= most_rows {
             (0..rows.len()).collect()
         } else {
-            (0..RUNS).flat_map(|run| (rows.len() * run / RUNS..).take(RUN_ROWS)).collect()
+            let runs = most_rows / RUN_ROWS;
+            (0..runs).flat_map(|run| (rows.len() * run / runs..).take(RUN_ROWS)).collect()
         };
         let follows = |&at: &usize| {
             positions[at] == positions[at - 1] + 1 && data.gaps.binary_search(&rows[positions[at]]).is_err()

@@ -22,6 +22,7 @@ mod source_refusals;
 mod sources;
 mod tables;
 mod theory;
+mod trust;
 mod worlds;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -26,7 +26,7 @@ pub struct EdgeSupport {
     pub reversed: u32,
     /// Those that left this arrow undirected.
     pub undirected: u32,
-    /// Those that joined the two in any other way.
+    /// Those that joined the two in any other way, or gave a lagged edge the other sign.
     pub other: u32,
     /// Those that gave a graph with no edge between the two.
     pub absent: u32,
@@ -81,7 +81,7 @@ impl Census<'_> {
             let is_arrow = !edge.kind.is_symmetric();
             match form.kind {
                 _ if is_same(form, edge) => same += count,
-                kind if is_arrow && !kind.is_symmetric() && form.from == edge.to => reversed += count,
+                kind if is_arrow && !kind.is_symmetric() && form.from != edge.from => reversed += count,
                 EdgeKind::Undirected | EdgeKind::Unresolved if is_arrow => undirected += count,
                 _ => {
                     other += count;
@@ -105,7 +105,7 @@ impl Census<'_> {
             (None, _) => "this direction",
             (Some(Claim::AncestralGraph), _) => "edge with these marks",
             (Some(Claim::TransitiveClosure), _) => "ancestor",
-            (Some(Claim::Lagged), _) => "lagged edge",
+            (Some(Claim::Lagged), _) => "lagged edge with this sign",
             (_, EdgeKind::Directed) => "direct edge",
             _ => "undirected edge",
         }
@@ -118,10 +118,11 @@ pub fn counted<const N: usize>(counts: [(&str, u32); N]) -> impl Iterator<Item =
 }
 
 fn label(edge: &FoundEdge) -> String {
-    format!("{} {} {}", edge.from, edge.kind.symbol(), edge.to)
+    let sign = edge.weight.map_or("", |weight| if weight < 0.0 { " (−)" } else { " (+)" });
+    format!("{} {} {}{sign}", edge.from, edge.kind.symbol(), edge.to)
 }
 
 /// For two edges between the same variables.
 fn is_same(a: &FoundEdge, b: &FoundEdge) -> bool {
-    a.kind == b.kind && (a.from == b.from || a.kind.is_symmetric())
+    a.kind == b.kind && a.weight == b.weight && (a.from == b.from || a.kind.is_symmetric())
 }

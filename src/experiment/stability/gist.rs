@@ -33,7 +33,10 @@ impl Gist {
             is_undecided: findings.claim == Some(Claim::Undecided),
             ..Self::default()
         };
-        gist.edges.iter_mut().flatten().for_each(|edge| edge.weight = None);
+        // A series gets every edge in every fit, so only an edge's sign can fail to come back.
+        for edge in gist.edges.iter_mut().flatten() {
+            edge.weight = edge.weight.filter(|_| findings.claim == Some(Claim::Lagged)).map(f64::signum);
+        }
         if let Some(direction) = &findings.direction {
             gist.edges = Some(vec![FoundEdge::new(&direction.cause, &direction.effect, EdgeKind::Directed)]);
             gist.is_undecided = !direction.decided;

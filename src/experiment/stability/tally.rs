@@ -134,6 +134,8 @@ impl Tally {
             let subject = match (steady, counts.len()) {
                 (0, 1) => return format!("The {noun} came back in fewer than {STEADY}% of {total}."),
                 (1, 1) => format!("The {noun}"),
+                (0, 2) => format!("Neither {noun}"),
+                (2, 2) => format!("Both {noun}s"),
                 (0, all) => format!("None of the {all} {noun}s"),
                 (steady, all) if steady == all => format!("Each of the {all} {noun}s"),
                 (steady, all) => format!("{steady} of the {all} {noun}s"),
@@ -166,6 +168,14 @@ impl Tally {
         });
         if *undecided > 0 && !self.reported.is_undecided {
             sentences.push(format!("The method was undecided in {undecided} of them."));
+        }
+        if self.reported.claim.is_none() && self.reported.edges.is_some() && *undecided > 0 {
+            let leans =
+                |fit: &&&Compared| fit.is_undecided && Some(&fit.edges) == self.reported.edges.as_ref();
+            sentences.push(format!(
+                "Of those, {} leaned the same way as the fit.",
+                fits.iter().filter(leans).count()
+            ));
         }
         if let Some(message) = self.refits.iter().flatten().find_map(|refit| refit.as_ref().err()) {
             sentences.push(format!("It refused {refused} of the refits, the first with: “{message}”"));

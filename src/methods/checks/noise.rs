@@ -66,8 +66,8 @@ impl<'a> Noise<'a> {
     fn least_correlation(&self) -> f64 {
         match self.model {
             Model::Lingam | Model::Sources => 0.1,
-            Model::Gaussian | Model::Flow | Model::Own => 0.2,
-            Model::Additive => 0.25,
+            Model::Gaussian | Model::Own => 0.2,
+            Model::Additive | Model::Flow => 0.3,
         }
     }
 

@@ -15,9 +15,10 @@ const CASES = [
   [["order-flow"], "met: non-Gaussian", {}, 50],
   [["order-flow"], "met: nonlinear", { mechanisms: "gp" }, 50],
   [["order-flow"], "met: changing noise", { mechanisms: "location-scale" }, 50],
+  [["order-flow"], "met: warped", { mechanisms: "post-nonlinear" }, 50],
   [["notears-mlp"], "met: nonlinear, 4 nodes", { ...SMALL, mechanisms: "gp", noise: "gaussian" }, 20],
   [["pc", "ges", "direct-lingam", "fastica"], "broken: nonlinear", { mechanisms: "gp" }, 100],
-  [["ges", "direct-lingam", "order-flow"], "broken: 2 hidden causes", { hidden: 2 }, 50],
+  [["pc", "ges", "direct-lingam", "order-flow"], "broken: 2 hidden causes", { hidden: 2 }, 50],
   [["notears-mlp"], "broken: changing noise, 4 nodes", { ...SMALL, mechanisms: "location-scale" }, 20],
 ];
 

@@ -14,7 +14,10 @@ const VARIED: Record<Vary, string> = { rows: "Rows", blocks: "Blocks of rows", s
 /** The panel for a finished run. Each run gets a new one, and removing the old one stops its refits. */
 export function trustPanel({ scene, isStale }: Player): unknown {
   if (!scene?.report || isStale) return nothing;
-  return keyed(scene.session, html`<unmix-trust class="card panel" .scene=${scene}></unmix-trust>`);
+  return keyed(
+    scene.session,
+    html`<unmix-trust class="card panel" data-panel="trust" .scene=${scene}></unmix-trust>`,
+  );
 }
 
 /** Shows the checks of a run's assumptions, and repeats its fit on request. It reflects `data-refits`. */

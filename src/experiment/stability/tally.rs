@@ -144,9 +144,7 @@ impl Tally {
         };
         if !latents.is_empty() {
             let noun = if self.reported.rows.is_empty() { "source" } else { "latent" };
-            let (bar, measure) = latents::yardstick(&self.reported);
             sentences.push(steady(latents.iter().map(|latent| latent.same).collect(), noun));
-            sentences.push(format!("A match takes a {measure} of {bar}."));
             if let others @ 1.. = fits.iter().filter(|fit| fit.has_other_count).count() {
                 sentences.push(format!("{others} of the refits found another number of {noun}s."));
             }
@@ -176,6 +174,10 @@ impl Tally {
                 "Of those, {} leaned the same way as the fit.",
                 fits.iter().filter(leans).count()
             ));
+        }
+        if !latents.is_empty() {
+            let (bar, measure) = latents::yardstick(&self.reported);
+            sentences.push(format!("A match takes a {measure} of {bar}."));
         }
         if let Some(message) = self.refits.iter().flatten().find_map(|refit| refit.as_ref().err()) {
             sentences.push(format!("It refused {refused} of the refits, the first with: “{message}”"));

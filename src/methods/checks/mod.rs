@@ -49,7 +49,7 @@ impl CheckKind {
             Self::Linear => "Effects are linear",
             Self::IndependentNoise => "Noise terms are independent",
             Self::NonGaussianNoise => "Noise is far enough from Gaussian",
-            Self::LightTails => "No few rows dominate a column",
+            Self::LightTails => "No column is ruled by outliers",
             Self::IndependentRows => "Rows are independent",
             Self::GraphFits => "The graph explains the correlations",
             Self::ModelFits => "The model fits the data",

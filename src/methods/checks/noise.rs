@@ -43,9 +43,10 @@ impl<'a> Noise<'a> {
             Model::Sources => {
                 let sources = findings.latents.as_ref()?;
                 names = sources.keys().collect();
-                let sampled =
-                    |values: &[f64]| sample.positions.iter().map(|&at| values[at]).collect::<Vec<_>>();
-                sources.values().map(|values| Some(standard(&sampled(values)))).collect()
+                let sampled = |values: &[f64]| -> Option<Vec<f64>> {
+                    sample.positions.iter().map(|&at| values.get(at).copied()).collect()
+                };
+                sources.values().map(|values| Some(standard(&sampled(values)?))).collect()
             }
             Model::Own => return None,
         };
@@ -54,7 +55,7 @@ impl<'a> Noise<'a> {
 
     pub fn doubt(&self) -> Option<String> {
         let aspects = |term: &Option<Feature>| match term {
-            // Correlations are all that a Gaussian method uses, and all that its direction-free graph explains.
+            // A Gaussian method's graph claims to explain correlations only.
             Some(term) if self.model != Model::Gaussian => term.aspects().to_vec(),
             _ => Vec::new(),
         };
@@ -75,12 +76,15 @@ impl<'a> Noise<'a> {
         if self.model == Model::Gaussian {
             return None;
         }
-        let bar = Bar::new(4 * self.dag.pairs().len(), self.least_correlation());
+        let bar = Bar::new(8 * self.dag.pairs().len(), self.least_correlation());
         let on_parent = |parent: usize| {
-            let values = self.sample.columns()[parent].squashed();
-            let features = [&values * &values, values].map(Feature::new);
-            let children = self.dag.children(parent).iter();
-            children.filter_map(move |child| Some((bar.best(&aspects[child], &features)?, (parent, child))))
+            let column = &self.sample.columns()[parent];
+            let [even, odd] = column.curves();
+            let features = [Feature::new(column.squashed()), even, odd];
+            self.dag.children(parent).iter().filter_map(move |child| {
+                let bend = || bar.best(self.terms[child].as_slice(), &features[1..]);
+                Some((bar.best(&aspects[child], &features).or_else(bend)?, (parent, child)))
+            })
         };
         let parents = self.dag.nodes().iter().filter(|&node| !self.dag.children(node).is_empty());
         let ((parent, child), others) = strongest(parents.flat_map(on_parent))?;

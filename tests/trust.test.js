@@ -153,6 +153,7 @@ test("each broken assumption is named, with a notice", async () => {
       "independent-noise",
       /in b .* on a/,
       (noise, a) => ({ a, b: 4 * a * a + (1.1 + a) * noise() }),
+      { knowledge: { required: [edge("a", "b")] } },
     ],
     [
       "order-flow",

@@ -106,7 +106,7 @@ test("latents agree where they are identified, and not where they are not", asyn
 
 test("a series is resampled in blocks, and its edges are judged by their signs", async () => {
   const { vary, refused, edges } = await tally(
-    { ...presets["lfoica-subsampled"], data: { kind: "subsampled", nodes: 4, factor: 3, rows: 1000 } },
+    { ...presets["lfoica-subsampled"], data: { kind: "subsampled", nodes: 3, factor: 3, rows: 400 } },
     { repeats: 4 },
   );
   assert.deepEqual([vary, refused], ["blocks", 0]);

@@ -1,6 +1,6 @@
 import type { Experiment, Report, Stability, StabilityOptions, StabilityPlan } from "../generated/unmix.js";
 import { abortable } from "./abort.js";
-import { spread, usualWorkers } from "./batch.js";
+import { type BatchOptions, spread, usualWorkers } from "./batch.js";
 import { isRefusal } from "./errors.js";
 import { type Parcel, pack, packFile, toJson } from "./parcel.js";
 import { advanceToEnd } from "./run.js";
@@ -51,7 +51,13 @@ export async function packForMany(experiment: Experiment): Promise<Parcel> {
 export async function refit(
   session: Session,
   parcel: Parcel,
-  { signal, workers = usualWorkers(), onProgress, ...wanted }: RefitOptions,
+  {
+    signal,
+    workers = usualWorkers(),
+    onProgress,
+    gate,
+    ...wanted
+  }: RefitOptions & Pick<BatchOptions, "gate">,
 ): Promise<Stability> {
   const { vary, repeats } = await planRefits(session, wanted);
   const { tally, mostCopies } = await session.use((engine, id) => engine.openTally(id, toJson(wanted)));
@@ -59,7 +65,7 @@ export async function refit(
     Array(repeats).keys(),
     async (number) => ({ ...parcel, refit: { vary, number } }),
     async (run) => ({ gist: await run.use((engine, id) => engine.gist(id)) }),
-    { signal, workers: Math.min(workers, mostCopies) },
+    { signal, gate, workers: Math.min(workers, mostCopies) },
   );
   let soFar!: Stability;
   try {

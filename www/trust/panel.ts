@@ -31,13 +31,16 @@ export class TrustPanel extends Part {
   @state() private work?: AbortController;
   @state() private problem = "";
 
+  /** Settles once the plan has caught up with the controls. */
+  #choices = Promise.resolve();
+
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#stop();
   }
 
   protected override firstUpdated(): void {
-    void this.#choose({});
+    this.#choose({});
   }
 
   protected override updated(): void {
@@ -46,23 +49,32 @@ export class TrustPanel extends Part {
     else this.dataset.refits = this.tally ? ending : "idle";
   }
 
-  async #choose(changes: StabilityOptions): Promise<void> {
+  #choose(changes: StabilityOptions): void {
     this.#stop();
-    const options = { vary: this.plan?.vary, repeats: this.plan?.repeats, ...changes };
-    try {
+    const choose = async () => {
+      const options = { vary: this.plan?.vary, repeats: this.plan?.repeats, ...changes };
       [this.plan, this.tally] = [await planRefits(this.scene.session, options), undefined];
-    } catch (error) {
-      this.problem = (error as Error).message;
-    }
+    };
+    this.#choices = this.#choices.then(choose).catch((error: Error) => {
+      this.problem = error.message;
+    });
   }
 
-  async #start({ vary, repeats }: StabilityPlan): Promise<void> {
+  async #start(): Promise<void> {
     const work = new AbortController();
     [this.work, this.tally, this.problem] = [work, undefined, ""];
-    const { session, experiment } = this.scene;
+    const { session, experiment, gate } = this.scene;
     const onProgress = (soFar: Stability) => (this.tally = soFar);
     try {
-      await refit(session, await packForMany(experiment), { vary, repeats, signal: work.signal, onProgress });
+      await this.#choices;
+      const { vary, repeats } = this.plan as StabilityPlan;
+      await refit(session, await packForMany(experiment), {
+        vary,
+        repeats,
+        signal: work.signal,
+        onProgress,
+        gate,
+      });
     } catch (error) {
       if (!work.signal.aborted) this.problem = (error as Error).message;
     }
@@ -93,9 +105,9 @@ export class TrustPanel extends Part {
     // While the counts change, a screen reader is left in peace.
     return html`<p class="hint">${plan.scheme}</p>
       <div class="trust-controls">
-        ${select("Vary", varied, plan.vary, (vary) => void this.#choose({ vary }))}
-        ${select("Refits", counts, plan.repeats, (repeats) => void this.#choose({ repeats }))}
-        <button @click=${() => (work ? this.#stop() : void this.#start(plan))}>${work ? "Stop" : action}</button>
+        ${select("Vary", varied, plan.vary, (vary) => this.#choose({ vary }))}
+        ${select("Refits", counts, plan.repeats, (repeats) => this.#choose({ repeats }))}
+        <button @click=${() => (work ? this.#stop() : void this.#start())}>${work ? "Stop" : action}</button>
         <div class="progress" ?hidden=${!work && !tally}>
           <progress aria-label="Refits done" max=${plan.repeats} value=${done}></progress>
           <span class="hint">${done} of ${plan.repeats}</span>

@@ -162,7 +162,12 @@ test("each broken assumption is named, with a notice", async () => {
       (_, h, at) => ({ a: Math.cos(1e3 * h), b: Math.sin(1e3 * h + (at % 2) / 9) }),
       { knowledge: { forbidden: [edge("a", "b"), edge("b", "a")] } },
     ],
-    ["fastica", "independent-noise", /sources/, (noise, size) => ({ a: size * noise(), b: size * noise() })],
+    [
+      "fastica",
+      "independent-noise",
+      /sources/,
+      (_, turn) => ({ a: Math.cos(9 * turn), b: Math.sin(9 * turn) }),
+    ],
   ];
   for (const [name, kind, words, makeRow, options] of cases) {
     const report = await run(

@@ -8,6 +8,7 @@ import { presetsOf } from "../labs/index.js";
 import type { Desk } from "../labs/lab.js";
 import "../share/dialog.js";
 import { tablePanel } from "../tables/panel.js";
+import { trustPanel } from "../trust/panel.js";
 import type { LabElement } from "./lab-element.js";
 import { backendLine, errorBox, verdictCard } from "./messages.js";
 import { navigation } from "./navigation.js";
@@ -70,6 +71,7 @@ function stage({ element, bench, desk, isConcealed, isOpen, toggle }: Frame): Te
     <unmix-about class="card" data-panel="about" data-name="How it works" .about=${lab.about}></unmix-about>
     <div class="panels">
       ${scene ? keyed(isConcealed, lab.figures(scene, desk)) : nothing}
+      ${trustPanel(player)}
     </div>
   </div>`;
 }

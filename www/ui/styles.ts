@@ -6,6 +6,7 @@ import { labs } from "../labs/index.js";
 import graph from "../plots/graph.css?inline";
 import share from "../share/styles.css?inline";
 import tables from "../tables/styles.css?inline";
+import trust from "../trust/styles.css?inline";
 import controls from "./controls.css?inline";
 import figures from "./figures.css?inline";
 import editor from "./graph-editor.css?inline";
@@ -22,6 +23,7 @@ export const styles = [
   files,
   tables,
   share,
+  trust,
   ...labs.map(({ styles = "" }) => styles),
   embed,
 ].map(unsafeCSS);

@@ -84,7 +84,9 @@ impl Flow {
 
     /// Each variable's Gaussian in these rows. Both are a column per variable.
     pub(crate) fn noise(&self, variables: &[Vec<f64>]) -> Vec<Vec<f64>> {
-        let encode = |row: usize| self.encode(&self.standardise(variables.iter().map(|column| column[row])));
+        let encode = |row: usize| {
+            self.density.encode(&self.density.standardise(variables.iter().map(|column| column[row])))
+        };
         let rows: Vec<_> = (0..variables[0].len()).map(encode).collect();
         self.data.places.iter().map(|&place| rows.iter().map(|row| row[place].0).collect()).collect()
     }

@@ -1,5 +1,6 @@
 // <unmix-lab> and frames on other people's pages.
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { link, presets, run } from "unmix";
 import { alert, button, openPage, reach, startSuite, until } from "./harness.js";
@@ -149,6 +150,10 @@ hostTest(
   async (page) => {
     const lab = page.locator("unmix-lab");
     const text = () => page.locator(".stage").innerText();
+    const telling = async () =>
+      (await shown(page.locator(".world"), "control")).filter(
+        (id) => !/^(rows|noise|sensor-noise)$/.test(id),
+      );
     for (const [preset, truth] of EXERCISES) {
       // The truth is drawn from the first step on, so the slow fits need not finish.
       const isQuick = ["cause-effect", "collider"].includes(preset);
@@ -164,19 +169,37 @@ hostTest(
       await button(page, "Reveal the truth").click();
       await until(page, async () => truth.test(await text()), true);
       assert.ok((await shown(page, "panel")).includes("lesson"), preset);
+      assert.notDeepEqual(await telling(), [], preset);
 
       await button(page, "Hide the truth").click();
       await until(page, async () => (await text()).match(truth)?.[0], undefined);
       assert.equal(await page.locator("[data-outcome]:visible, .lesson:visible").count(), 0, preset);
-      const world = await shown(page.locator(".world"), "control");
-      assert.ok(
-        world.includes("rows") && world.every((id) => /^(rows|noise|sensor-noise)$/.test(id)),
-        preset,
-      );
+      assert.deepEqual(await telling(), [], preset);
       assert.equal(await lab.evaluate((lab) => lab.report?.score), undefined);
     }
   },
 );
+
+test("every documented id is still given to a control or a panel", () => {
+  const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+  const files = readdirSync(new URL("../../www", import.meta.url), { recursive: true });
+  const source = files
+    .filter((file) => /^(labs|ui|tables|trust)\W.*\.ts$/.test(file))
+    .map((file) => read(`www/${file}`))
+    .join("");
+  const rows = read("docs/embedding.md")
+    .match(/### Ids(.*?)###/s)[1]
+    .match(/^\|.*/gm);
+  const ids = rows.join().match(/(?<=`)[a-z-]+(?=`)/g);
+  assert.ok(ids.length > 100);
+  // As an attribute, as a control's last argument, or as a panel's first.
+  const isGiven = (id) =>
+    new RegExp(`data-(control|panel)="${id}"|,\\s+"${id}",?\\s*\\)|panel\\(\\s*"${id}"`).test(source);
+  assert.deepEqual(
+    ids.filter((id) => !isGiven(id)),
+    [],
+  );
+});
 
 const POLICY = {
   script: "script-src 'self' 'wasm-unsafe-eval'",

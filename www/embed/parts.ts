@@ -12,10 +12,14 @@ function selector(kind: PartKind, ids?: string[]): string {
   return ids?.map((id) => `[data-${kind}="${CSS.escape(id)}"]`).join(",") ?? `[data-${kind}]`;
 }
 
+function hide(selector: string): string {
+  return `${selector} { display: none !important }`;
+}
+
 /** Hides what is in `scope`, but for the `kept` elements, their contents and what leads to them. */
 function keepOnly(scope: string, kept: string): string {
   const one = `:is(${kept})`;
-  return `${scope} :not(${one}, ${one} *, :has(${one}), summary, summary *) { display: none !important }`;
+  return hide(`${scope} :not(${one}, ${one} *, :has(${one}), summary, summary *)`);
 }
 
 /**
@@ -29,17 +33,26 @@ export function partRules(
 ): string {
   const controls = chosen && needsRun ? [...chosen, "run"] : chosen;
   const [control, panel] = [selector("control", controls), selector("panel", panels)];
+  const harmless = selector("control", HARMLESS);
+  const covered = isConcealed ? `:not(${SPOILERS}, .world :not(${harmless}))` : "";
+  const showing = `:is(${control}, ${panel})${covered}`;
   return [
     controls && keepOnly(".settings", control),
-    controls && `[data-control]:not(:is(${control})) { display: none !important }`,
+    controls && hide(`[data-control]:not(:is(${control}))`),
     panels && keepOnly(".panels", panel),
-    panels && `[data-panel]:not(:is(${panel}), :has(:is(${panel}))) { display: none !important }`,
-    (controls || panels) && `:is(.side, .bar):not(:has(:is(${control}), :is(${panel}))) { display: none }`,
-    isConcealed && keepOnly(".world", selector("control", HARMLESS)),
-    isConcealed && `${SPOILERS} { display: none !important }`,
+    panels && hide(`[data-panel]:not(:is(${panel}), :has(:is(${panel})))`),
+    controls && hide(`:is(.side, .settings, .bar):not(:has(${showing}))`),
+    isConcealed && keepOnly(".world", harmless),
+    isConcealed && hide(SPOILERS),
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** Opens the folds among the settings, so that a chosen control is not tucked away in one. */
+export function unfoldSettings(root: ParentNode): void {
+  for (const fold of root.querySelectorAll<HTMLDetailsElement>(":is(.settings, .world) > details"))
+    fold.open = true;
 }
 
 /** The ids of what a lab has on its page, hidden or not, with the names that it shows for them. */

@@ -40,14 +40,14 @@ export function frame(parts: Frame): TemplateResult {
 }
 
 function side({ element, bench, desk, isOpen, toggle }: Frame): TemplateResult {
-  const { lab, look, origin } = bench;
+  const { lab, origin } = bench;
   const openTable = (file: File) => void bench.openTable(file);
   return html`<div class="side card">
     <h2 data-panel="introduction" data-name="Introduction">${lab.title}</h2>
     <p class="hint" data-panel="introduction">${lab.introduction}</p>
     ${presetPicker(presetsOf(lab), origin.preset, ({ name }) => void element.openPreset(name))}
     <button class="fold" aria-expanded=${Boolean(isOpen.settings)} @click=${() => toggle("settings")}>Data and method</button>
-    <div class="settings" ?data-open=${isOpen.settings}>${settingsPanel(lab, desk, openTable, Boolean(look.controls))}</div>
+    <div class="settings" ?data-open=${isOpen.settings}>${settingsPanel(lab, desk, openTable)}</div>
   </div>`;
 }
 

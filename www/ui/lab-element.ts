@@ -4,7 +4,7 @@ import { readLink } from "../api/links.js";
 import { concealScene } from "../embed/conceal.js";
 import { homeOf, isSite } from "../embed/home.js";
 import { type Look, lookOf, OPTION_ATTRIBUTES, optionsOf } from "../embed/look.js";
-import { partRules } from "../embed/parts.js";
+import { partRules, unfoldSettings } from "../embed/parts.js";
 import { Presence } from "../embed/presence.js";
 import type { Experiment, Report } from "../generated/unmix.js";
 import { acceptTables } from "../tables/intake.js";
@@ -212,6 +212,7 @@ export class LabElement extends LitElement {
   }
 
   protected override updated(): void {
+    if (this.#bench.look.controls) unfoldSettings(this.renderRoot);
     const { state, scene, error } = this.#player;
     const isNewState = this.dataset.state !== state;
     const reflected = {

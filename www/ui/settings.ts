@@ -38,12 +38,7 @@ export function presetPicker(
     ${current ? html`<p class="lesson" data-panel="lesson" data-name="The example’s lesson">${current.lesson}</p>` : nothing}`;
 }
 
-export function settingsPanel(
-  lab: Lab,
-  desk: Desk,
-  openTable: (file: File) => void,
-  isUnfolded: boolean,
-): TemplateResult {
+export function settingsPanel(lab: Lab, desk: Desk, openTable: (file: File) => void): TemplateResult {
   const { seed = 0, backend = "auto" } = desk.experiment;
   return html`
     <h3>The world</h3>
@@ -55,7 +50,7 @@ export function settingsPanel(
     <div class="embed-group" data-control="table" data-name="Open a table">${tableIntake(lab.tables, openTable)}</div>
     <h3>The method</h3>
     ${lab.methodControls(desk)}
-    <details ?open=${isUnfolded}>
+    <details>
       <summary>Advanced</summary>
       ${lab.advancedControls(desk)}
       ${select("Run on", BACKENDS, backend, (backend) => desk.change({ backend }), "backend")}

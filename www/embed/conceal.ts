@@ -17,10 +17,10 @@ function once<T extends object>(conceal: (given: T) => T): (given: T) => T {
 }
 
 const concealView = once<Snapshot>((view) => ({ ...view, ...NO_TRUTH }));
-const concealReport = once<Report>(({ score: _score, spurious: _spurious, ...report }) => ({
+const concealReport = once<Report>(({ score: _score, spurious: _spurious, theory, ...report }) => ({
   ...report,
-  // Theory has seen the true world.
-  notices: report.notices.filter(({ code }) => code !== "not-identifiable"),
+  // Theory has seen the true world. A method's own doubts stay.
+  notices: report.notices.filter(({ code }) => !theory || code !== "not-identifiable"),
 }));
 
 /** Takes the truth out of a run's picture and report. */

@@ -1,27 +1,19 @@
 //! Runs an experiment a step at a time.
 
-use std::cell::OnceCell;
-use std::rc::Rc;
+mod questions;
+mod results;
 
-use ndarray::{Array2, ArrayView2};
+use std::cell::OnceCell;
 
 use super::assessor::Assessor;
 use super::data::Loaded;
 use super::stability::Resample;
-use super::{Assessment, Data, Experiment, Gist, RELEASE, Refit, Report, Score, Snapshot, scoring};
+use super::{Data, Experiment, Refit};
 use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
 use crate::error::{Error, Result};
-use crate::methods::cauca::LatentModel;
-use crate::methods::discovery::Flow;
-use crate::methods::fitted::RowMap;
-use crate::methods::umni::Combination;
-use crate::methods::{
-    Answer, Audit, Check, Findings, Fit, Method, Progress, Query, Share, View, check_columns,
-};
+use crate::methods::{Audit, Findings, Fit, Method, Progress, Query, Share};
 use crate::notice::{Notice, NoticeCode};
-use crate::numbers::Numbers;
 use crate::simulate::AnswerKey;
-use crate::theory::Spurious;
 
 /// An experiment under way. It advances only in [`Run::step`], so the caller can draw, pause or
 /// stop in between, with no effect on the result.
@@ -178,148 +170,6 @@ impl Run {
         self.fit.take_over(handovers);
     }
 
-    /// A snapshot for drawing.
-    pub fn view(&self) -> Snapshot {
-        let view = self.fit.view();
-        let assessment = match (&view, &self.assessor, self.fit.latent_model()) {
-            (View::Components(view), Some(assessor), Some(model)) => {
-                assessor.assess(model, view, self.progress().is_done())
-            }
-            _ => self.key.as_ref().map_or_else(Assessment::default, |key| scoring::assess(key, &view)),
-        };
-        Snapshot { view, assessment }
-    }
-
-    /// Wrong solutions that fit a generated world as well as the truth, if any are known. They do
-    /// not change as the fit goes on.
-    pub fn spurious(&self) -> Option<Spurious> {
-        self.assessor.as_ref()?.spurious()
-    }
-
-    /// Applies the learned unmixing to any rows: a column per variable in, a column per latent out.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::InvalidQuery`] if the method learns no unmixing, or the columns do not fit it.
-    pub fn unmix(&self, variables: &[Vec<f64>]) -> Result<Vec<Numbers>> {
-        self.apply(variables, |model, rows| model.encode(rows))
-    }
-
-    /// The inverse of [`Run::unmix`], with the same errors.
-    pub fn mix(&self, latents: &[Vec<f64>]) -> Result<Vec<Numbers>> {
-        self.apply(latents, |model, rows| model.decode(rows))
-    }
-
-    fn apply(
-        &self,
-        columns: &[Vec<f64>],
-        map: fn(&dyn LatentModel, ArrayView2<f64>) -> Array2<f64>,
-    ) -> Result<Vec<Numbers>> {
-        self.check_health()?;
-        let model = self
-            .fit
-            .latent_model()
-            .ok_or_else(|| Error::InvalidQuery(format!("{} learns no unmixing", self.method.label())))?;
-        let size = model.design().graph.names().len();
-        let rows = check_columns(columns, size)?;
-        let mapped =
-            map(model, Array2::from_shape_fn((rows, size), |(row, column)| columns[column][row]).view());
-        Ok(Numbers::columns(&mapped))
-    }
-
-    /// The fitted joint density, which gives log-densities and samples.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::InvalidQuery`] unless the method is `order-flow` and has fitted a graph.
-    pub fn flow(&self) -> Result<Rc<Flow>> {
-        self.check_health()?;
-        let lacking = || Error::InvalidQuery("it needs a fitted flow, which only order-flow has".into());
-        self.fit.flow().ok_or_else(lacking)
-    }
-
-    /// Sums the environments' score differences, with a weight for each but the observational one.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::InvalidQuery`] if the method compares no scores, or has not read the rows yet.
-    pub fn combine(&self, weights: &[f64]) -> Result<Combination> {
-        self.fit.combine(weights)
-    }
-
-    /// Answers a what-if question from the fit as it stands.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::InvalidQuery`] for an unknown variable or an absurd value.
-    pub fn ask(&self, query: &Query) -> Result<Answer> {
-        self.check_health()?;
-        query.check_names(self.fit.settable())?;
-        self.fit.answer(self.findings(), query)
-    }
-
-    /// The report of the fit as it stands. Before the last step it carries a notice saying so.
-    ///
-    /// # Errors
-    ///
-    /// If the run has failed, or one of the experiment's queries does.
-    pub fn report(&self) -> Result<Report> {
-        self.check_health()?;
-        // Latents can be large, so none are kept here that a question has not asked for.
-        self.report_of(self.findings.get().cloned().unwrap_or_else(|| self.fit.findings()))
-    }
-
-    /// The same without the latents, which spares their memory.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`Run::report`].
-    pub fn brief_report(&self) -> Result<Report> {
-        self.check_health()?;
-        let mut report = self.report_of(self.fit.brief_findings())?;
-        report.findings.latents = None;
-        Ok(report)
-    }
-
-    fn report_of(&self, mut findings: Findings) -> Result<Report> {
-        let progress = self.progress();
-        let checks = if progress.is_done() {
-            self.audit.checks(&findings, self.fit.flow().as_deref())
-        } else {
-            Vec::new()
-        };
-        findings.notices.splice(..0, self.notices.iter().cloned());
-        findings.notices.extend(checks.iter().filter_map(Check::notice));
-        if !progress.is_done() {
-            let message = format!("Stopped early, after {} of {} steps.", progress.step, progress.total);
-            findings.notices.push(NoticeCode::StoppedEarly.says(message));
-        }
-        Ok(Report {
-            release: RELEASE.into(),
-            method: self.method.clone(),
-            seed: self.seed,
-            backend: self.placement.clone(),
-            steps: progress.step,
-            score: self.score(&findings),
-            theory: self.assessor.as_ref().map(|assessor| assessor.theory().clone()),
-            spurious: self.spurious().map(|spurious| spurious.family),
-            checks,
-            answers: self.queries.iter().map(|query| self.ask(query)).collect::<Result<_>>()?,
-            digest: findings.digest(),
-            findings,
-        })
-    }
-
-    /// What a [`Tally`](super::Tally) compares of the fit as it stands.
-    ///
-    /// # Errors
-    ///
-    /// If the run has failed.
-    pub fn gist(&self) -> Result<Gist> {
-        self.check_health()?;
-        Ok(Gist::new(&self.fit.findings(), self.resample.as_ref()))
-    }
-
     /// Each trained model's loss and gradient on one fixed batch, from the back end in use.
     pub async fn probe(&mut self) -> Vec<Probe> {
         let mut probes = Vec::new();
@@ -327,21 +177,6 @@ impl Run {
             probes.push(trainer.probe().await);
         }
         probes
-    }
-
-    pub(crate) fn row_map(&self) -> Option<RowMap> {
-        self.fit.row_map()
-    }
-
-    fn findings(&self) -> &Findings {
-        self.findings.get_or_init(|| self.fit.findings())
-    }
-
-    fn score(&self, findings: &Findings) -> Option<Score> {
-        match &self.assessor {
-            Some(assessor) => assessor.score(self.fit.latent_model()?, self.progress().is_done()),
-            None => scoring::score(self.key.as_ref()?, findings),
-        }
     }
 
     fn check_health(&self) -> Result<()> {

@@ -1,0 +1,97 @@
+//! What a run has found so far, and how that compares with the truth.
+
+use super::Run;
+use crate::error::Result;
+use crate::experiment::{Assessment, Gist, RELEASE, Report, Score, Snapshot, scoring};
+use crate::methods::{Check, Findings, View};
+use crate::notice::NoticeCode;
+use crate::theory::Spurious;
+
+impl Run {
+    /// A snapshot for drawing.
+    pub fn view(&self) -> Snapshot {
+        let view = self.fit.view();
+        let assessment = match (&view, &self.assessor, self.fit.latent_model()) {
+            (View::Components(view), Some(assessor), Some(model)) => {
+                assessor.assess(model, view, self.progress().is_done())
+            }
+            _ => self.key.as_ref().map_or_else(Assessment::default, |key| scoring::assess(key, &view)),
+        };
+        Snapshot { view, assessment }
+    }
+
+    /// Wrong solutions that fit a generated world as well as the truth, if any are known. They do
+    /// not change as the fit goes on.
+    pub fn spurious(&self) -> Option<Spurious> {
+        self.assessor.as_ref()?.spurious()
+    }
+
+    /// The report of the fit as it stands. Before the last step it carries a notice saying so.
+    ///
+    /// # Errors
+    ///
+    /// If the run has failed, or one of the experiment's queries does.
+    pub fn report(&self) -> Result<Report> {
+        self.check_health()?;
+        // Latents can be large, so none are kept here that a question has not asked for.
+        self.report_of(self.findings.get().cloned().unwrap_or_else(|| self.fit.findings()))
+    }
+
+    /// The same without the latents, which spares their memory.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Run::report`].
+    pub fn brief_report(&self) -> Result<Report> {
+        self.check_health()?;
+        let mut report = self.report_of(self.fit.brief_findings())?;
+        report.findings.latents = None;
+        Ok(report)
+    }
+
+    fn report_of(&self, mut findings: Findings) -> Result<Report> {
+        let progress = self.progress();
+        let checks = if progress.is_done() {
+            self.audit.checks(&findings, self.fit.flow().as_deref())
+        } else {
+            Vec::new()
+        };
+        findings.notices.splice(..0, self.notices.iter().cloned());
+        findings.notices.extend(checks.iter().filter_map(Check::notice));
+        if !progress.is_done() {
+            let message = format!("Stopped early, after {} of {} steps.", progress.step, progress.total);
+            findings.notices.push(NoticeCode::StoppedEarly.says(message));
+        }
+        Ok(Report {
+            release: RELEASE.into(),
+            method: self.method.clone(),
+            seed: self.seed,
+            backend: self.placement.clone(),
+            steps: progress.step,
+            score: self.score(&findings),
+            theory: self.assessor.as_ref().map(|assessor| assessor.theory().clone()),
+            spurious: self.spurious().map(|spurious| spurious.family),
+            checks,
+            answers: self.queries.iter().map(|query| self.ask(query)).collect::<Result<_>>()?,
+            digest: findings.digest(),
+            findings,
+        })
+    }
+
+    /// What a [`Tally`](crate::experiment::Tally) compares of the fit as it stands.
+    ///
+    /// # Errors
+    ///
+    /// If the run has failed.
+    pub fn gist(&self) -> Result<Gist> {
+        self.check_health()?;
+        Ok(Gist::new(&self.fit.findings(), self.resample.as_ref()))
+    }
+
+    fn score(&self, findings: &Findings) -> Option<Score> {
+        match &self.assessor {
+            Some(assessor) => assessor.score(self.fit.latent_model()?, self.progress().is_done()),
+            None => scoring::score(self.key.as_ref()?, findings),
+        }
+    }
+}

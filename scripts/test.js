@@ -24,4 +24,4 @@ if (status !== 0) process.exit(status ?? 1);
 
 const files = readdirSync(join(root, "tests"), { recursive: true, encoding: "utf8" });
 const tests = files.filter((file) => file.endsWith(".test.js")).map((file) => join("tests", file));
-run(process.execPath, "--test", "--test-concurrency=1", "--test-reporter=spec", ...tests);
+run(process.execPath, "--test", "--test-concurrency=2", "--test-reporter=spec", ...tests);

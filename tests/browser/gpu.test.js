@@ -14,11 +14,12 @@ const unmixing = (options) => ({
   data: { kind: "world", latents: 2, rows: 333 },
 });
 const graph = (method) => ({ ...small(method), data: { kind: "graph", nodes: 3, rows: 333 } });
+const STACKS = small({ name: "realnvp", layers: 3, steps: 40 });
 const SHORT_RUNS = [
   graph({ name: "gran-dag", steps: 12 }),
   graph({ name: "notears-mlp", steps: 8 }),
   small({ name: "carefl", epochs: 14 }),
-  small({ name: "realnvp", layers: 3, steps: 40 }),
+  STACKS,
   small({ name: "realnvp", layers: 1, width: 61, base: "gaussian", steps: 4 }),
   unmixing({ encoder: "linear", effort: 0.2, mechanisms: "linear-gaussian" }),
   unmixing({
@@ -114,7 +115,7 @@ test("the GPU is read once per round of steps, not once per step", async () => {
     worker.addEventListener("message", ({ data }) => (reads += data.readBack ? 1 : 0));
     const { steps } = await unmix.run({ ...experiment, backend: "gpu" });
     return { reads, steps };
-  }, SHORT_RUNS[1]);
+  }, STACKS);
   assert.deepEqual({ reads, steps }, { reads: 6, steps: 120 });
 });
 
@@ -127,11 +128,11 @@ test("a lost device resumes on the CPU from its checkpoint", async () => {
       return createCommandEncoder.apply(this, args);
     };
   });
-  const experiment = { ...SHORT_RUNS[1], backend: "gpu" };
+  const experiment = { ...STACKS, backend: "gpu" };
   const report = await runIn(page, experiment);
   assert.equal(report.backend.kind, "cpu");
   assert.ok(report.notices.some(({ code }) => code === "gpu-lost"));
-  assertClose(losses(report), losses(await run(SHORT_RUNS[1])), 1e-3, "held-out losses");
+  assertClose(losses(report), losses(await run(STACKS)), 1e-3, "held-out losses");
   assert.equal((await runIn(page, experiment)).backend.kind, "gpu");
 });
 
@@ -150,7 +151,7 @@ test("auto never takes a software adapter, and times a hardware one", async () =
   const { kind, reason } = (await runIn(asHardware, large)).backend;
   const [onCpu, onGpu] = reason.match(/[\d.]+(?= ms)/g).map(Number);
   assert.ok(kind === "gpu" ? onGpu <= onCpu : onCpu <= onGpu, reason);
-  assert.match((await runIn(asHardware, SHORT_RUNS[1])).backend.reason, /too small/);
+  assert.match((await runIn(asHardware, STACKS)).backend.reason, /too small/);
 });
 
 test("a link runs to the end on WebGPU in a sandboxed cross-origin frame", async () => {

@@ -121,7 +121,11 @@ async fn climb(search: &Search, pool: &mut Pool<'_>) {
         let readings =
             moves::readings(&leader.fit.model, 4).into_iter().filter(|other| other.edges() != edges);
         let reversals = edges.iter().filter_map(|&edge| moves::reversed(&leader.network, edge));
-        let nodes = (0..leader.network.size()).filter_map(|node| moves::strengthened(&leader.network, node));
+        let nodes = (0..leader.network.size()).flat_map(|node| {
+            moves::strengthened(&leader.network, node)
+                .into_iter()
+                .chain(moves::relayed(&leader.network, node))
+        });
         for network in
             [moves::widened(&leader.network)].into_iter().chain(nodes).chain(readings).chain(reversals)
         {

@@ -108,6 +108,28 @@ pub fn strengthened(network: &Network, node: usize) -> Option<Network> {
     Some(without_faint_edges(moved))
 }
 
+/// The graphs in which a node reaches its other children only through one that was a leaf. A sliver of
+/// the node's shock can stand in for that child's own, so each is then [`strengthened`].
+pub fn relayed(network: &Network, node: usize) -> Vec<Network> {
+    let children = network.children(node);
+    let through = |relay: usize| {
+        let mut moved = network.clone();
+        moved.shocks[relay] = Some(Noise { scale: 0.0, shape: Shape::default() });
+        for child in children.without(relay).iter() {
+            let weight = network.weights[(child, node)] / network.weights[(relay, node)];
+            moved.weights.set_row(child, &(network.weights.row(child) - network.weights.row(relay) * weight));
+            moved.weights[(child, relay)] = weight;
+        }
+        moved.break_cycles();
+        strengthened(&without_faint_edges(moved), node)
+    };
+    children
+        .iter()
+        .filter(|&relay| children.len() > 1 && network.shocks[relay].is_none())
+        .filter_map(through)
+        .collect()
+}
+
 /// The graph with every edge that one of its causal orders permits, from the nodes that have children.
 pub fn widened(network: &Network) -> Network {
     let mut wide = network.clone();

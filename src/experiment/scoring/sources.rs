@@ -67,11 +67,11 @@ pub fn score(key: &SourcesKey, findings: &Findings) -> Option<Score> {
             (is_allowed, format!("the true effect is {truth}"))
         }
         (_, Some(graph), &SourcesScore { rmse: Some(rmse), .. }) => {
-            let counted = if graph.edges.is_empty() { "none".into() } else { counts(graph) };
-            (
-                graph.shd == 0 && rmse < RIGHT_WEIGHT,
-                format!("of the edges, {counted}; the weights’ RMSE is {rmse:.3}"),
-            )
+            let counted = match graph.shd {
+                0 => "it matches the true graph".into(),
+                _ => format!("its edges are {}", counts(graph)),
+            };
+            (graph.shd == 0 && rmse < RIGHT_WEIGHT, format!("{counted}, and the weights’ RMSE is {rmse:.3}"))
         }
         (.., &SourcesScore { rmse: Some(rmse), baseline_rmse, .. }) => {
             let others = baseline_rmse

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
-import type { Method } from "../../generated/unmix.js";
+import type { Method, Report } from "../../generated/unmix.js";
 import { CLAIMS, type GraphLayout, graphLegend } from "../../plots/graph.js";
 import { toggles } from "../../ui/controls.js";
 import { fixed } from "../../ui/format.js";
@@ -102,7 +102,6 @@ function duration(milliseconds: number): string {
 function card(runner: Runner, layout: GraphLayout): TemplateResult {
   const { method, view, report, error } = runner;
   const title = titleOf(method);
-  const remarks = report ? report.notices.map(({ message }) => message) : [error?.message ?? view?.stage];
   const picture = findsGraph(method)
     ? view && foundGraph(layout, view, { title: `Found by ${title}`, legend: false, weights: false })
     : report && mixingFigure(report);
@@ -110,6 +109,15 @@ function card(runner: Runner, layout: GraphLayout): TemplateResult {
     <h4>${title} <span class="claim">${outcome(runner)}</span></h4>
     ${error ? nothing : picture}
     ${view ? html`<details class="hint"><summary>Watch ${title} work</summary>${workFigures(view)}</details>` : nothing}
-    ${remarks.map((remark) => html`<p class="hint">${remark}</p>`)}
+    ${report ? warnings(report) : html`<p class="hint">${error?.message ?? view?.stage}</p>`}
   </article>`;
+}
+
+/** Folded, since a method whose assumptions fail has more to say than its card can hold. */
+function warnings({ notices }: Report): TemplateResult | typeof nothing {
+  if (notices.length === 0) return nothing;
+  return html`<details class="hint">
+    <summary>${notices.length === 1 ? "1 warning" : `${notices.length} warnings`}</summary>
+    ${notices.map(({ message }) => html`<p>${message}</p>`)}
+  </details>`;
 }

@@ -236,3 +236,8 @@ pub(crate) fn quoted_list<'a>(names: impl IntoIterator<Item = &'a String>) -> St
         more => format!("{list} and {more} more"),
     }
 }
+
+/// Such as "1 edge" or "3 edges", for a message.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

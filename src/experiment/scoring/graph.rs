@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::error::counted;
 use crate::experiment::{Outcome, Score};
 use crate::graph::{Claim, EdgeMark, FoundEdge, GraphScore};
 use crate::methods::discovery::GraphView;
@@ -36,10 +37,7 @@ pub fn score(key: &GraphKey, found: &[FoundEdge], claim: Claim) -> Score {
     };
     let GraphScore { shd, empty_shd, .. } = graph;
     let (outcome, mut summary) = if claim == Claim::Undecided {
-        (
-            Outcome::Undecided,
-            format!("The true graph has {empty_shd} edge{}.", if empty_shd == 1 { "" } else { "s" }),
-        )
+        (Outcome::Undecided, format!("The true graph has {}.", counted(empty_shd as usize, "edge")))
     } else if shd == 0 {
         (Outcome::Right, format!("Right: it matches {truth}."))
     } else {

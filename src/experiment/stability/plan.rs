@@ -4,7 +4,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::error::{Error, Result, check_range};
+use crate::error::{Error, Result, check_range, counted};
 use crate::methods::Method;
 use crate::methods::lfoica::SourcesTask;
 use crate::methods::umni::ScoreSource;
@@ -114,8 +114,7 @@ impl Vary {
 
     /// Such as "50 resamples".
     pub(super) fn counted(self, count: u32) -> String {
-        let plural = if count == 1 { "" } else { "s" };
-        format!("{count} {}{plural}", if self == Self::Seed { "other seed" } else { "resample" })
+        counted(count as usize, if self == Self::Seed { "other seed" } else { "resample" })
     }
 }
 

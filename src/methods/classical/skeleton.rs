@@ -2,6 +2,7 @@
 
 use super::gaussian::Gaussian;
 use super::problem::{BUDGET, Problem};
+use crate::error::counted;
 use crate::graph::{Nodes, PartialGraph};
 use crate::methods::discovery::Removal;
 use crate::notice::NoticeCode;
@@ -66,10 +67,7 @@ impl<'a> Skeleton<'a> {
                 )));
                 return false;
             }
-            let stage = format!(
-                "Testing for independence given {size} other variable{}.",
-                if size == 1 { "" } else { "s" }
-            );
+            let stage = format!("Testing for independence given {}.", counted(size, "other variable"));
             problem.pace.reached(1.0 - 1.0 / (size + 2) as f64);
             for batch in edges.chunks(edges.len().div_ceil(SHOWINGS)) {
                 let mut has_changed = false;

@@ -1,5 +1,6 @@
 //! A found graph in words: what it holds, and what that claims.
 
+use crate::error::counted;
 use crate::graph::{Claim, EdgeKind, FoundEdge};
 
 /// A graph with no more edges than this is spelt out.
@@ -30,7 +31,7 @@ pub fn verdict(edges: &[FoundEdge], claim: Claim) -> String {
             )
         }
         (Claim::EquivalenceClass, open, _) => {
-            let open = if open == 1 { "1 edge".into() } else { format!("{open} edges") };
+            let open = counted(open, "edge");
             format!("An equivalence class with {contents}. The direction of {open} is undecided.")
         }
         _ => format!("A DAG with {contents}. Each arrow claims a direct cause."),

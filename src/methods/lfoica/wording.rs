@@ -3,6 +3,7 @@
 use super::engine::{Model, Sketch};
 use super::search::{Board, MATCHED, TIE};
 use super::{Compared, Effects, SourcesFindings, SourcesTask};
+use crate::error::counted;
 use crate::methods::Findings;
 use crate::notice::{Notice, NoticeCode};
 
@@ -10,15 +11,16 @@ use crate::notice::{Notice, NoticeCode};
 const LOOSE_DIRECTION: f64 = 10.0;
 
 pub fn verdict(findings: &Findings, details: &SourcesFindings, is_gaussian: bool) -> String {
-    let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let suggested = if details.compared.is_empty() { "" } else { ", the best of those compared" };
     let result = match (&details.effects, &details.series, &findings.edges) {
         (Some(effects), ..) => effects_sentence(effects),
         (_, Some(series), _) => format!(
             "The transition of a single step, with {} from row to row{suggested}.",
-            count(series.factor as usize, "step")
+            counted(series.factor as usize, "step")
         ),
-        (.., Some(edges)) => format!("A graph with {} behind the noisy sensors.", count(edges.len(), "edge")),
+        (.., Some(edges)) => {
+            format!("A graph with {} behind the noisy sensors.", counted(edges.len(), "edge"))
+        }
         _ => format!("{} sources in {} columns{suggested}.", details.learned.len(), findings.variables.len()),
     };
     let standing = match details.rivals.len() {

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use async_trait::async_trait;
 
 use super::reduce::{Pilot, Reduced};
-use super::solution::{Solution, counted};
+use super::solution::Solution;
 use super::{Combination, InterventionsView, combine};
 use crate::compute::Seat;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, counted};
 use crate::graph::Hardness;
 use crate::methods::fitted::{Form, RowMap};
 use crate::methods::routine::{Pace, Routine};
@@ -35,7 +35,7 @@ pub struct Bench {
     pub reduced: Rc<Reduced>,
     pub pace: Pace,
     pub seat: Seat,
-    hardness: Hardness,
+    pub hardness: Hardness,
     board: Rc<RefCell<Board>>,
 }
 

@@ -69,8 +69,7 @@ impl StreamingEstimator for UmniOptions {
     }
 
     fn start(&self, rows: &Rows, _seed: u32) -> Result<Box<dyn Fit>> {
-        let (pilot, hardness) = (Pilot::new(rows, self.latent_count)?, self.interventions);
-        Ok(Box::new(Umni::new(pilot, hardness, move |bench| recipe::solve(bench, hardness))))
+        Ok(Box::new(Umni::new(Pilot::new(rows, self.latent_count)?, self.interventions, recipe::solve)))
     }
 }
 

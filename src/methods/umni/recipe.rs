@@ -3,8 +3,8 @@
 use super::fit::Bench;
 use super::linear::{self, Model, Reading, Residuals, SEARCHES};
 use super::nonlinear;
-use super::solution::{Doubt, Solution, counted};
-use crate::error::{Error, Result};
+use super::solution::{Doubt, Solution};
+use crate::error::{Error, Result, counted};
 use crate::graph::{Hardness, Nodes};
 use crate::notice::{Notice, NoticeCode};
 
@@ -13,7 +13,7 @@ const TOLERATED: f64 = 2e-4;
 /// The bend that skewed noise may show under a right linear model, for each unit of extra dispersion.
 const SKEW_BEND: f64 = 0.03;
 
-pub async fn solve(bench: Bench, hardness: Hardness) -> Result<()> {
+pub async fn solve(bench: Bench) -> Result<()> {
     let Bench { reduced, pace, .. } = &bench;
     let freedom = Model::freedom(reduced);
     let by_chance = |sigmas: f64| freedom + sigmas * (2.0 * freedom).sqrt();
@@ -37,11 +37,11 @@ pub async fn solve(bench: Bench, hardness: Hardness) -> Result<()> {
     let is_bent = residuals.bend
         > if misfit > 1.0 { 0.0 } else { SKEW_BEND * (residuals.dispersion - 1.0) + residuals.blur };
     if is_bent && reduced.size() <= nonlinear::MOST_LATENTS {
-        solution = nonlinear::solve(&bench, solution, hardness).await;
+        solution = nonlinear::solve(&bench, solution).await;
     } else if misfit <= 1.0 && !is_bent {
         // Only an excess that chance cannot explain widens the errors.
         let dispersion = (model.deviance / by_chance(3.0)).max(1.0);
-        read_graph(&bench, &mut solution, model, dispersion, hardness).await.ok_or(Error::NoFit)?;
+        read_graph(&bench, &mut solution, model, dispersion).await.ok_or(Error::NoFit)?;
     }
 
     let doubt = doubt(&solution, is_bent, reduced.changing);
@@ -81,13 +81,7 @@ async fn best_model(Bench { reduced, pace, .. }: &Bench, by_chance: f64) -> Opti
     best
 }
 
-async fn read_graph(
-    bench: &Bench,
-    solution: &mut Solution,
-    model: Model,
-    dispersion: f64,
-    hardness: Hardness,
-) -> Option<()> {
+async fn read_graph(bench: &Bench, solution: &mut Solution, model: Model, dispersion: f64) -> Option<()> {
     let Bench { reduced, pace, .. } = bench;
     let full = Reading::new(model, reduced, dispersion, pace).await?;
     let ancestors = full.ancestors();
@@ -95,7 +89,7 @@ async fn read_graph(
     model.refine(reduced, pace).await;
     let reading = Reading::new(model, reduced, dispersion, pace).await?;
 
-    let kept = if hardness == Hardness::Soft { reading.sparsest_share(pace).await } else { 0.0 };
+    let kept = if bench.hardness == Hardness::Soft { reading.sparsest_share(pace).await } else { 0.0 };
     let pairs = counted(ancestors.iter().map(|ancestors| ancestors.len()).sum(), "such pair");
     solution.encoder = reading.encoder(kept);
     solution.hits = full.clear_hits(reduced.environments.len());
@@ -105,7 +99,7 @@ async fn read_graph(
     );
     bench.show("Ancestors", account, solution, &[]).await;
 
-    if hardness == Hardness::Hard {
+    if bench.hardness == Hardness::Hard {
         solution.parents = Some(reading.parents());
         let account = "A hard intervention cuts a latent loose, which fixes it up to scale. \
                        An ancestor stays a parent only if its direct effect stands clear of its standard error.";

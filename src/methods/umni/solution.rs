@@ -5,6 +5,7 @@ use nalgebra::DMatrix;
 
 use super::reduce::Reduced;
 use super::{Stage, UnmixingFindings};
+use crate::error::counted;
 use crate::graph::{Claim, FoundEdge, Hardness, Nodes};
 use crate::methods::Findings;
 use crate::notice::Notice;
@@ -152,8 +153,4 @@ impl Solution {
 
 pub fn latent_name(position: usize) -> String {
     format!("u{}", position + 1)
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

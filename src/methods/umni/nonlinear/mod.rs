@@ -10,8 +10,9 @@ use nalgebra::DMatrix;
 use self::graph::Search;
 use self::mechanisms::{Mechanism, Regressions};
 use super::fit::Bench;
-use super::solution::{Solution, counted};
-use crate::graph::{Hardness, Nodes};
+use super::solution::Solution;
+use crate::error::counted;
+use crate::graph::Nodes;
 use crate::stats::symmetric::log_determinant;
 
 pub const MOST_LATENTS: usize = 10;
@@ -22,7 +23,7 @@ const SETTLED: f64 = 0.006;
 /// Deviance per row and latent that is put down to the broken lines not being the true curves.
 const TOLERATED: f64 = 4e-3;
 
-pub async fn solve(bench: &Bench, linear: Solution, hardness: Hardness) -> Solution {
+pub async fn solve(bench: &Bench, linear: Solution) -> Solution {
     let Bench { reduced, pace, .. } = bench;
     let samples = reduced.sample(ROWS / reduced.environments.len());
     let Solution { mut encoder, mut hits, .. } = linear;
@@ -30,7 +31,8 @@ pub async fn solve(bench: &Bench, linear: Solution, hardness: Hardness) -> Solut
     let mut order: Vec<usize> = (0..size).collect();
     for round in 1.. {
         pace.reached(0.8 + 0.19 * round as f64 / MOST_ROUNDS as f64);
-        let regressions = Regressions::new(standard_latents(&samples, &mut encoder), hardness, pace).await;
+        let regressions =
+            Regressions::new(standard_latents(&samples, &mut encoder), bench.hardness, pace).await;
         let parents = Search::new(&regressions, &hits, pace).improve(&mut order).await;
         let mechanisms: Vec<_> =
             (0..size).map(|latent| regressions.mechanisms(latent, parents[latent], hits[latent])).collect();

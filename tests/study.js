@@ -1,14 +1,13 @@
 // A table for tests, whose names and labels would trip up code that trusts them.
 
+import { seeded } from "./random.js";
+
 export const AWKWARD = ["__proto__", "<img src=x onerror=fail()>", "constructor", "1"];
 
 /** A chain of four columns. Each of the first three is cut loose in an environment that bears its name. */
 export function study(rows = 2400) {
-  let state = 1;
-  const noise = () => {
-    state = (state * 48271) % 2147483647;
-    return (2 * state) / 2147483647 - 1;
-  };
+  const { uniform } = seeded(48_271);
+  const noise = () => 2 * uniform() - 1;
   const line = (_, row) => {
     let value = 0;
     const cells = AWKWARD.map((_, column) => {

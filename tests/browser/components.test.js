@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { link, presets, run } from "unmix";
+import { seeded } from "../random.js";
 import {
   alert,
   assertFitsAndIsAccessible,
@@ -32,12 +33,7 @@ const HOSTILE = "<img src=x>";
 
 /** A cause and its effect, each shifted in one arm of a study, and then mixed. */
 function study() {
-  let state = 1;
-  function uniform() {
-    state = (state * 16_807) % 2_147_483_647;
-    return state / 2_147_483_647;
-  }
-  const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+  const { normal } = seeded();
   const rows = Array.from({ length: 900 }, (_, row) => {
     const cause = normal() + (row % 3 === 1 ? 2 : 0);
     const effect = normal() + (row % 3 === 2 ? 2 : cause);

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { link, presets, readLink, run } from "unmix";
+import { seeded } from "../random.js";
 import {
   alert,
   assertFitsAndIsAccessible,
@@ -39,12 +40,7 @@ async function rivalsInAddress(page) {
 
 /** a → b, linear and Gaussian, so that only the rows in which b is set can orient it. */
 function experimentTable() {
-  let state = 1;
-  const uniform = () => {
-    state = (state * 16807) % 2147483647;
-    return state / 2147483647;
-  };
-  const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+  const { normal } = seeded();
   const rows = Array.from({ length: 1200 }, (_, row) => {
     const a = normal();
     return row % 2 ? ["control", a, a + normal(), normal()] : ["drug", a, 2 + normal(), normal()];

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { link, presets, run } from "unmix";
+import { seeded } from "../random.js";
 import {
   alert,
   assertFitsAndIsAccessible,
@@ -152,12 +153,7 @@ pageTest(
 
 /** A cause and its effect seen by three sensors, in arms that shrink the cause's noise, or both. */
 function study() {
-  let state = 1;
-  function uniform() {
-    state = (state * 16_807) % 2_147_483_647;
-    return state / 2_147_483_647;
-  }
-  const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+  const { normal } = seeded();
   const rows = Array.from({ length: 6000 }, (_, row) => {
     const cause = normal() * (row % 3 ? 0.5 : 1);
     const effect = row % 3 === 2 ? normal() / 2 : cause + normal();

@@ -192,6 +192,9 @@ pub enum Error {
     #[error("The model cannot be read: {0}.")]
     InvalidModel(String),
 
+    #[error("The sweep cannot be run: {0}.")]
+    InvalidSweep(String),
+
     #[error("The question cannot be answered: {0}.")]
     InvalidQuery(String),
 

@@ -68,7 +68,8 @@ mod wasm;
 
 pub use error::{Error, Result};
 pub use experiment::{
-    Data, Experiment, Link, Report, Run, fit_with, presets, run, run_with, stability, stability_with,
+    Data, Experiment, Link, Report, Run, Sweep, fit_with, presets, run, run_with, stability, stability_with,
+    sweep,
 };
 pub use methods::Method;
 pub use notice::{Notice, NoticeCode};

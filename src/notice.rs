@@ -10,8 +10,9 @@ pub struct Notice {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema, Tsify, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum NoticeCode {
     SkippedLines,

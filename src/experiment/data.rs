@@ -13,7 +13,7 @@ use crate::simulate::sources::{CommonCause, MeasurementError, Overcomplete, Subs
 use crate::simulate::{
     AnswerKey, CausalGraph, CausalPair, Equations, Moons, MultiNode, World, WorldTruth, plane,
 };
-use crate::table::{Dataset, MAX_CELLS, Rows};
+use crate::table::{Dataset, Rows};
 use crate::tagged::tagged_enum;
 
 const MAX_DRAWN_POINTS: u32 = 2000;
@@ -75,7 +75,7 @@ impl Loaded {
         let table = data.read()?;
         // Held here alone, the table gives up its cells without a copy.
         (data.text, data.bytes, data.table) = (None, None, None);
-        let most_copies = (MAX_CELLS / table.cells().max(1)) as u32;
+        let most_copies = table.most_copies();
         let (dataset, notices) = table.select(data.select.as_deref(), data.environment.as_ref())?;
         Ok(Self { notices, most_copies, ..Self::new(dataset, None) })
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tsify::Tsify;
 
-use super::{Data, Experiment, VERSION, check_version};
+use super::{Data, Experiment, Sweep, VERSION, check_version};
 use crate::error::{Error, Result, check_range};
 use crate::methods::Method;
 use crate::tagged;
@@ -54,6 +54,9 @@ pub struct LinkOptions {
     /// At most 16 other methods, for a lab that races them on the same data.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rivals: Vec<Method>,
+    /// Settings to vary over many seeds, in the lab's Sweep panel.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sweep: Option<Sweep>,
     /// The ids of the only controls to show. Left out, all show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub controls: Option<Vec<String>>,
@@ -92,6 +95,7 @@ impl Default for LinkOptions {
             release: None,
             gpu: false,
             rivals: Vec::new(),
+            sweep: None,
             controls: None,
             panels: None,
             title: None,
@@ -108,9 +112,10 @@ impl Link {
     ///
     /// # Errors
     ///
-    /// If the experiment is not valid, or its table cannot be read.
+    /// If the experiment or its sweep is not valid, or its table cannot be read.
     pub fn new(experiment: &Experiment, options: LinkOptions) -> Result<Self> {
         experiment.validate()?;
+        options.check_sweep(experiment)?;
         let Some(csv) = experiment.data.as_csv()? else {
             return Ok(Self { experiment: experiment.clone(), options });
         };
@@ -160,10 +165,10 @@ impl Link {
             return Err(Error::DamagedLink);
         };
         let mut part = |name| parts.shift_remove(name).ok_or(Error::DamagedLink);
-        Ok(Self {
-            experiment: Experiment::from_value(part("experiment")?)?,
-            options: LinkOptions::from_value(part("options")?)?,
-        })
+        let experiment = Experiment::from_value(part("experiment")?)?;
+        let options = LinkOptions::from_value(part("options")?)?;
+        options.check_sweep(&experiment)?;
+        Ok(Self { experiment, options })
     }
 }
 
@@ -180,5 +185,9 @@ impl LinkOptions {
         check_range("the title’s length", length(&options.title), 0..=MAX_TITLE)?;
         check_range("the caption’s length", length(&options.caption), 0..=MAX_CAPTION)?;
         Ok(options)
+    }
+
+    fn check_sweep(&self, experiment: &Experiment) -> Result<()> {
+        self.sweep.as_ref().map_or(Ok(()), |sweep| sweep.check(experiment))
     }
 }

@@ -11,6 +11,7 @@ mod run;
 mod scoring;
 mod snapshot;
 mod stability;
+mod sweep;
 mod tables;
 mod threads;
 
@@ -27,6 +28,9 @@ pub use snapshot::{
 pub use stability::{
     EdgeSupport, Gist, LatentSupport, Refit, Stability, StabilityOptions, StabilityPlan, Tally, Vary,
     stability, stability_with,
+};
+pub use sweep::{
+    Axis, CellSummary, Measure, RowError, Spread, Sweep, SweepPlan, SweepRow, SweepSummary, sweep,
 };
 pub use tables::{CsvData, TableData};
 pub use threads::{fit_with, run, run_with};

@@ -1,7 +1,7 @@
 //! What a run found, and how that compares with the truth.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{RecoveryScore, SourcesScore, UnmixingScore};
@@ -73,8 +73,9 @@ pub struct Score {
     pub summary: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Tsify, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Outcome {
     /// For latents: they are recovered as far as theory promises.
     Right,

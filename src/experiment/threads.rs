@@ -1,5 +1,6 @@
-//! Runs an experiment to its end, with its restarts spread over threads.
+//! Spreads one run's restarts, or many whole runs, over threads.
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 
@@ -64,6 +65,29 @@ pub fn fit_with(
 pub(super) fn thread_count(workers: Option<u32>, most: u32) -> u32 {
     let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
     workers.unwrap_or_else(cores).clamp(1, most)
+}
+
+/// Does jobs 0 to `jobs` − 1 on other threads, and gives `on_done` each outcome as it comes. After an
+/// error from that, no more are begun.
+pub(super) fn spread<T: Send, E>(
+    jobs: u32,
+    threads: u32,
+    work: impl Fn(u32) -> T + Sync,
+    mut on_done: impl FnMut(u32, T) -> std::result::Result<(), E>,
+) -> std::result::Result<(), E> {
+    let next = AtomicU32::new(0);
+    thread::scope(|scope| {
+        let (send, outcomes) = channel();
+        for _ in 0..threads.min(jobs) {
+            let (send, next, work) = (send.clone(), &next, &work);
+            scope.spawn(move || {
+                let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                numbers.take_while(|&job| job < jobs).try_for_each(|job| send.send((job, work(job))).ok())
+            });
+        }
+        drop(send);
+        outcomes.into_iter().try_for_each(|(job, outcome)| on_done(job, outcome))
+    })
 }
 
 /// Works as one more copy, until the run ends or the first copy hangs up.

@@ -15,11 +15,13 @@ mod model;
 mod refit;
 mod sheet;
 mod snippets;
+mod sweep;
 mod truth;
 
 pub use model::{Applied, MAX_MODEL_BYTES, Model};
 use serde::Serialize;
 pub use sheet::MAX_CELLS;
+pub use sweep::sweep_csv;
 use tsify::Tsify;
 
 use self::facts::Facts;

@@ -98,6 +98,11 @@ impl Table {
         self.rows() * self.columns.len()
     }
 
+    /// How many runs may each hold it at once.
+    pub(crate) fn most_copies(&self) -> u32 {
+        (MAX_CELLS / self.cells().max(1)) as u32
+    }
+
     /// A hash of the names and numbers, so it survives another delimiter or line ending.
     pub fn fingerprint(&self) -> &str {
         self.fingerprint.get_or_init(|| {

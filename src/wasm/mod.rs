@@ -2,6 +2,7 @@
 
 mod files;
 mod stability;
+mod sweep;
 
 use std::sync::Arc;
 

@@ -160,6 +160,25 @@ export class Engine {
     return (this.#tallies.get(id) as wasm.Tally).add(number, outcome, isRefusal);
   }
 
+  /** Gives how many runs may each hold the data at once. */
+  async checkSweep(parcel: Parcel, sweep: string): Promise<number> {
+    return (await this.#plan(parcel)).checkSweep(sweep);
+  }
+
+  async row(id: number): Promise<string> {
+    return this.#run(id).row();
+  }
+
+  /** `rows` has one to a line. */
+  async tallySweep(
+    form: "sweepSummary" | "sweepCsv",
+    sweep: string,
+    rows: string,
+    hasTime: boolean,
+  ): Promise<string> {
+    return (form === "sweepCsv" ? wasm.sweepCsv : wasm.sweepSummary)(sweep, rows, hasTime);
+  }
+
   async close(id: number): Promise<void> {
     for (const open of [this.#exports, this.#runs, this.#tallies]) {
       open.get(id)?.free();
@@ -201,10 +220,10 @@ export class Engine {
   }
 
   /** Each of a plan's methods frees it. */
-  async #plan({ json, columns, contents }: Parcel): Promise<wasm.Plan> {
+  async #plan({ json, columns, contents, sweep }: Parcel): Promise<wasm.Plan> {
     const plan = new wasm.Plan(json, columns);
     if (contents) await this.#shelf.use(contents, (table) => plan.attach(table));
-    return plan;
+    return sweep ? plan.inSweep(sweep.json, sweep.run) : plan;
   }
 
   async #output(model: Bytes | string, rows: NewRows): Promise<wasm.ModelOutput> {

@@ -1,6 +1,8 @@
 export type {
   Answer,
   Applied,
+  Axis,
+  CellSummary,
   Check,
   Combination,
   Data,
@@ -17,8 +19,12 @@ export type {
   Report,
   SampleRequest,
   Snapshot,
+  Spread,
   Spurious,
   Stability,
+  Sweep,
+  SweepRow,
+  SweepSummary,
   TableCheck,
   TableSummary,
   Vary,
@@ -33,4 +39,5 @@ export { presets } from "./presets.js";
 export { fit, type RunOptions, run } from "./run.js";
 export { type ReportOptions, Session, type SessionOptions } from "./session.js";
 export { type RefitOptions, stability } from "./stability.js";
+export { type SweepOptions, type SweepResult, sweep, sweepCsv, sweepSummary } from "./sweep.js";
 export { checkTable, describeTable } from "./tables.js";

@@ -11,6 +11,8 @@ export interface Parcel {
   contents?: Contents;
   /** Makes the run a repeat of the experiment's fit. */
   refit?: Refit;
+  /** Makes it one run of this sweep of the experiment. */
+  sweep?: { json: string; run: number };
 }
 
 /** A CSV file. A blob cannot change, so it has a key by which a worker knows it again. */
@@ -40,6 +42,13 @@ export async function pack(experiment: Experiment): Promise<Parcel> {
     return { json, columns: [], contents: file == null ? undefined : await packFile(file) };
   }
   return { json: toJson(experiment), columns: [] };
+}
+
+/** The experiment in a form that its caller can no longer change, and whose file each worker reads only once. */
+export async function packForMany(experiment: Experiment): Promise<Parcel> {
+  const { json, columns, contents } = await pack(experiment);
+  const file = contents?.key === undefined && contents ? new Blob([contents.file as BlobPart]) : undefined;
+  return { json, columns: structuredClone(columns), contents: file ? await packFile(file) : contents };
 }
 
 export async function packColumns(columns: Record<string, ArrayLike<unknown>>): Promise<Float64Array[]> {

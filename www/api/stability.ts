@@ -2,7 +2,7 @@ import type { Experiment, Report, Stability, StabilityOptions, StabilityPlan } f
 import { abortable } from "./abort.js";
 import { type BatchOptions, spread, usualWorkers } from "./batch.js";
 import { isRefusal } from "./errors.js";
-import { type Parcel, pack, packFile, toJson } from "./parcel.js";
+import { type Parcel, packForMany, toJson } from "./parcel.js";
 import { advanceToEnd } from "./run.js";
 import { Session } from "./session.js";
 
@@ -38,13 +38,6 @@ export function stability(
 /** The options with their defaults for this session's method. */
 export function planRefits(session: Session, options: StabilityOptions): Promise<StabilityPlan> {
   return session.use((engine, id) => engine.stabilityPlan(id, toJson(options)));
-}
-
-/** The experiment in a form that its caller can no longer change, and whose file each worker reads only once. */
-export async function packForMany(experiment: Experiment): Promise<Parcel> {
-  const { json, columns, contents } = await pack(experiment);
-  const file = contents?.key === undefined && contents ? new Blob([contents.file as BlobPart]) : undefined;
-  return { json, columns: structuredClone(columns), contents: file ? await packFile(file) : contents };
 }
 
 /** Holds refits of `parcel` against its finished `session`. */

@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { packForMany, planRefits, refit } from "../api/stability.js";
+import { packForMany } from "../api/parcel.js";
+import { planRefits, refit } from "../api/stability.js";
 import type { Check, Stability, StabilityOptions, StabilityPlan, Vary } from "../generated/unmix.js";
 import { select } from "../ui/controls.js";
 import { Part } from "../ui/part.js";

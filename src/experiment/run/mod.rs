@@ -129,6 +129,12 @@ impl Run {
         self.check_health().map(|()| self.progress())
     }
 
+    /// Steps to the end, on this thread alone.
+    pub(super) async fn finish(mut self) -> Result<Self> {
+        while !self.step().await?.is_done() {}
+        Ok(self)
+    }
+
     pub fn progress(&self) -> Progress {
         self.fit.progress()
     }

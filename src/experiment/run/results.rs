@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::error::Result;
-use crate::experiment::{Assessment, Gist, RELEASE, Report, Score, Snapshot, scoring};
+use crate::experiment::{Assessment, Gist, RELEASE, Report, Score, Snapshot, SweepRow, scoring};
 use crate::methods::{Check, Findings, View};
 use crate::notice::NoticeCode;
 use crate::theory::Spurious;
@@ -86,6 +86,19 @@ impl Run {
     pub fn gist(&self) -> Result<Gist> {
         self.check_health()?;
         Ok(Gist::new(&self.fit.findings(), self.resample.as_ref()))
+    }
+
+    /// What a [`Sweep`](crate::Sweep) keeps of the fit as it stands, as its run `number`. It holds no time.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Run::report`].
+    pub fn row(&self, number: u32) -> Result<SweepRow> {
+        let report = self.brief_report()?;
+        let is_doubted = report.findings.unmixing.is_some()
+            && matches!(self.fit.view(), View::Interventions(view)
+                if view.stages.last().is_some_and(|stage| stage.doubt.is_some()));
+        Ok(SweepRow::of(number, &report, is_doubted))
     }
 
     fn score(&self, findings: &Findings) -> Option<Score> {

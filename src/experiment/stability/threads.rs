@@ -1,14 +1,10 @@
 //! Spreads refits over threads.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::mpsc::channel;
-use std::thread;
-
 use pollster::block_on;
 
-use super::{Gist, Refit, Stability, StabilityOptions, StabilityPlan, Tally};
+use super::{Refit, Stability, StabilityOptions, StabilityPlan, Tally};
 use crate::error::Result;
-use crate::experiment::threads::{fit_with, thread_count};
+use crate::experiment::threads::{fit_with, spread, thread_count};
 use crate::experiment::{Experiment, Report, Run};
 
 /// Runs an experiment, repeats its fit on all cores, and counts how much of the answer comes back.
@@ -44,29 +40,16 @@ pub fn stability_with(
         (run.report()?, run.gist()?, run.most_copies())
     };
     let StabilityPlan { vary, repeats, .. } = plan;
-    let (mut tally, next) = (Tally::new(plan, gist), AtomicU32::new(0));
-    thread::scope(|scope| {
-        let (send, outcomes) = channel();
-        for _ in 0..thread_count(workers, repeats.min(most_copies)) {
-            let (send, next) = (send.clone(), &next);
-            scope.spawn(move || {
-                let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                numbers.take_while(|&number| number < repeats).try_for_each(|number| {
-                    send.send((number, block_on(refit(experiment, Refit { vary, number })))).ok()
-                })
-            });
-        }
-        drop(send);
-        for (number, outcome) in outcomes {
-            tally.add(number, outcome.map_err(|error| error.to_string()));
-            on_progress(&tally.stability());
-        }
-    });
-    Ok((report, tally.stability()))
-}
-
-async fn refit(experiment: &Experiment, refit: Refit) -> Result<Gist> {
-    let mut run = Run::start_refit(experiment.clone(), refit).await?;
-    while !run.step().await?.is_done() {}
-    run.gist()
+    let mut tally = Tally::new(plan, gist);
+    let refit = |number| {
+        block_on(async {
+            Run::start_refit(experiment.clone(), Refit { vary, number }).await?.finish().await?.gist()
+        })
+    };
+    spread(repeats, thread_count(workers, most_copies), refit, |number, outcome| {
+        tally.add(number, outcome.map_err(|error| error.to_string()));
+        on_progress(&tally.stability());
+        Ok(())
+    })
+    .map(|()| (report, tally.stability()))
 }

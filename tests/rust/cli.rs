@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::{csv, cubic};
 
 /// What the command prints: to standard output if it succeeds, and to standard error if not.
-fn unmix(arguments: &[&str], input: &str) -> Result<String, String> {
+pub fn unmix(arguments: &[&str], input: &str) -> Result<String, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_unmix"));
     let mut child = command
         .args(arguments)

@@ -36,6 +36,7 @@ fn version_1_links_still_open() {
     for fixture in fixtures {
         let link = Link::parse(fixture["link"].as_str().unwrap()).unwrap();
         assert_eq!(link.experiment, Experiment::from_value(fixture["experiment"].clone()).unwrap());
+        assert_eq!(serde_json::to_value(&link.options.sweep).unwrap(), fixture["sweep"]);
         let view =
             serde_json::to_value(pollster::block_on(unmix::Run::start(&link.experiment)).unwrap().view())
                 .unwrap();

@@ -20,6 +20,7 @@ mod pairs;
 mod recovery;
 mod source_refusals;
 mod sources;
+mod sweeps;
 mod tables;
 mod theory;
 mod trust;

@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use unmix::compute::BackendChoice;
 use unmix::experiment::{CsvData, VERSION, Vary};
 use unmix::table::{self, ColumnRef, Environment, Table};
-use unmix::{Data, Experiment, Link, Method};
+use unmix::{Data, Error, Experiment, Link, Method, Sweep};
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -20,6 +20,8 @@ pub enum Command {
     Fit(Fit),
     /// Run an experiment file, a link or a preset
     Run(Run),
+    /// Repeat an experiment over many seeds, with up to two settings varied
+    Sweep(crate::sweep::Arguments),
     /// Show a table's columns, and check them without fitting
     Describe {
         #[command(flatten)]
@@ -54,6 +56,8 @@ pub struct Fit {
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
+    questions: Questions,
+    #[command(flatten)]
     pub output: Output,
 }
 
@@ -74,25 +78,37 @@ pub struct TableChoice {
 
 #[derive(Args)]
 pub struct Run {
-    /// A JSON file, a link, a preset's name, or - for standard input
-    experiment: String,
-    /// The table that a link names
-    #[arg(long, value_name = "FILE")]
-    table: Option<PathBuf>,
+    #[command(flatten)]
+    source: Source,
     #[command(flatten)]
     overrides: Overrides,
+    #[command(flatten)]
+    questions: Questions,
     #[command(flatten)]
     pub output: Output,
 }
 
 #[derive(Args)]
-struct Overrides {
+pub struct Source {
+    /// A JSON file, a link, a preset's name, or - for standard input
+    experiment: String,
+    /// The table that a link names
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Overrides {
     /// Fixes every random choice
     #[arg(long)]
     seed: Option<u32>,
     /// auto, cpu or gpu
     #[arg(long, value_parser = |name: &str| serde_json::from_value::<BackendChoice>(name.into()))]
     backend: Option<BackendChoice>,
+}
+
+#[derive(Args)]
+struct Questions {
     /// Ask what the other variable would do if this one were set
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, Value)>,
@@ -140,7 +156,7 @@ impl Fit {
             json!({ "version": VERSION, "data": { "kind": "csv" }, "method": method }),
         )?;
         experiment.data = Data::Csv(self.table.data()?);
-        self.overrides.apply(experiment)
+        self.questions.add_to(self.overrides.apply(experiment))
     }
 }
 
@@ -164,26 +180,51 @@ impl TableChoice {
 
 impl Run {
     pub fn experiment(&self) -> Result<Experiment> {
+        self.questions.add_to(self.overrides.apply(self.source.open()?.0))
+    }
+}
+
+impl Source {
+    /// The sweep is the default one, unless the link or file has its own.
+    pub fn open(&self) -> Result<(Experiment, Sweep)> {
         let (source, path) = (self.experiment.as_str(), Path::new(&self.experiment));
-        let mut experiment = match unmix::presets().into_iter().find(|preset| preset.name == source) {
-            Some(preset) if !path.is_file() => preset.experiment,
-            _ if source.contains('#') && !path.is_file() => Link::parse(source)?.experiment,
-            _ => Experiment::from_json(&encoding_rs::UTF_8.decode(&read(path)?).0)?,
-        };
+        let (mut experiment, sweep) =
+            match unmix::presets().into_iter().find(|preset| preset.name == source) {
+                Some(preset) if !path.is_file() => (preset.experiment, Sweep::default()),
+                _ if source.contains('#') && !path.is_file() => Link::parse(source)
+                    .map(|link| (link.experiment, link.options.sweep.unwrap_or_default()))?,
+                _ => from_json(&encoding_rs::UTF_8.decode(&read(path)?).0)?,
+            };
         if let Some(table) = &self.table {
             let Data::Csv(csv) = &mut experiment.data else {
                 bail!("--table is for experiments whose data are a CSV file")
             };
             (csv.text, csv.bytes, csv.table) = (None, None, Some(read_table(table)?));
         }
-        self.overrides.apply(experiment)
+        Ok((experiment, sweep))
     }
 }
 
+/// An experiment, or a sweep with its experiment as one more field.
+fn from_json(text: &str) -> unmix::Result<(Experiment, Sweep)> {
+    let mut json: Value =
+        serde_json::from_str(text).map_err(|error| Error::InvalidExperiment(error.to_string()))?;
+    Ok(match json.as_object_mut().and_then(|fields| fields.shift_remove("experiment")) {
+        Some(experiment) => (Experiment::from_value(experiment)?, Sweep::from_value(json)?),
+        None => (Experiment::from_value(json)?, Sweep::default()),
+    })
+}
+
 impl Overrides {
-    fn apply(&self, mut experiment: Experiment) -> Result<Experiment> {
+    pub fn apply(&self, mut experiment: Experiment) -> Experiment {
         experiment.seed = self.seed.unwrap_or(experiment.seed);
         experiment.backend = self.backend.unwrap_or(experiment.backend);
+        experiment
+    }
+}
+
+impl Questions {
+    fn add_to(&self, mut experiment: Experiment) -> Result<Experiment> {
         let observed = self.observed.clone().map(Map::from_iter);
         for (name, value) in &self.set {
             let query = serde_json::from_value(json!({ "set": name, "to": value, "observed": observed }));
@@ -195,8 +236,16 @@ impl Overrides {
 
 fn assignment(text: &str) -> Result<(String, Value)> {
     let (name, value) = text.rsplit_once('=').context("expected NAME=VALUE")?;
-    let number = || value.parse::<f64>().map_or_else(|_| value.into(), Value::from);
-    Ok((name.into(), serde_json::from_str(value).unwrap_or_else(|_| number())))
+    Ok((name.into(), scalar(value)))
+}
+
+/// A number in any usual form, JSON, or else text. A whole number such as 1e4 can serve as a count.
+pub fn scalar(text: &str) -> Value {
+    match text.parse::<f64>() {
+        Ok(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
+        Ok(number) if number.is_finite() => number.into(),
+        _ => serde_json::from_str(text).unwrap_or_else(|_| text.into()),
+    }
 }
 
 fn read_table(path: &Path) -> Result<Arc<Table>> {

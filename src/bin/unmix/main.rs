@@ -6,6 +6,7 @@ mod preview;
 mod sources;
 mod stability;
 mod summary;
+mod sweep;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -41,6 +42,7 @@ fn execute(command: Command) -> Result<String> {
     match command {
         Command::Fit(fit) => conduct(&fit.experiment()?, &fit.output),
         Command::Run(run) => conduct(&run.experiment()?, &run.output),
+        Command::Sweep(arguments) => sweep::conduct(&arguments),
         Command::Describe { table, json } => describe(&table.data()?, json),
         Command::Apply(apply) => apply.print().map(|()| String::new()),
         Command::Presets => Ok(summary::preset_list()),

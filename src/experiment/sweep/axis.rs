@@ -16,6 +16,9 @@ pub struct Axis {
     /// object of paths and their values, for settings that change together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub setting: Option<String>,
+    /// What a plot calls it, and a table too if there is no `setting`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// Any JSON. `null` stands for the setting's default.
     #[tsify(type = "unknown[]")]
     pub values: Vec<Value>,
@@ -26,7 +29,7 @@ pub struct Axis {
 
 impl Axis {
     pub(super) fn name(&self) -> &str {
-        self.setting.as_deref().unwrap_or("case")
+        self.setting.as_deref().or(self.title.as_deref()).unwrap_or("case")
     }
 
     pub(super) fn label(&self, at: usize) -> String {

@@ -1,5 +1,5 @@
 // How well and how fast the methods for unknown interventions do on the built-in generator.
-import { run } from "unmix";
+import { run, sweep } from "unmix";
 
 /** @typedef {Omit<Extract<import("unmix").Data, { kind: "multi-node" }>, "kind">} World */
 
@@ -45,16 +45,18 @@ export async function scoreWorlds() {
  * The lab's two studies, as its buttons run them.
  * @param {typeof import("../www/labs/interventions/studies.js")} studies
  */
-export async function repeatStudies({ study, TABLE, SENSITIVITY }) {
+export async function repeatStudies({ sweepOf, tallyOf, TABLE, SENSITIVITY }) {
   const tables = [];
   for (const [cells, seeds] of /** @type {const} */ ([
     [TABLE, 20],
     [SENSITIVITY, 10],
   ])) {
-    const tallies = new Map();
-    for await (const [cell, tally] of study(cells, seeds)) tallies.set(cell, tally);
-    const row = (/** @type {(typeof cells)[number]} */ cell) => {
-      const { failures, shd, mcc } = tallies.get(cell);
+    const { summary } = await sweep(...sweepOf(cells, seeds));
+    const row = (/** @type {(typeof cells)[number]} */ cell, /** @type {number} */ at) => {
+      const { failures, shd, mcc } = tallyOf(
+        cell,
+        /** @type {import("unmix").CellSummary} */ (summary.cells[at]),
+      );
       const { method, interventions, data } = cell;
       const SHD = `${shd?.mean.toFixed(2)} ± ${shd?.standardError?.toFixed(2)}`;
       return {

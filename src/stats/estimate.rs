@@ -1,17 +1,11 @@
 //! A mean over repeated runs, and how far to trust it.
 
-use serde::Serialize;
-use tsify::Tsify;
-
 use super::{mean, standard_deviation};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MeanEstimate {
     pub mean: f64,
     /// Present with two values or more.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[tsify(optional)]
     pub standard_error: Option<f64>,
 }
 

@@ -15,7 +15,6 @@ use crate::experiment::{CsvData, Data, Experiment, Link, LinkOptions};
 use crate::methods::Share;
 use crate::methods::discovery::SampleRequest;
 use crate::simulate::MultiNode;
-use crate::stats::MeanEstimate;
 use crate::{Error, random, table, tagged};
 
 type JsResult<T = JsValue> = Result<T, JsValue>;
@@ -221,11 +220,6 @@ pub fn check_table_shape(rows: f64, columns: f64) -> JsResult<()> {
 pub fn multi_node_design(settings: &str, seed: u32) -> JsResult {
     let settings: MultiNode = tagged::read(parse(settings)?).map_err(Error::InvalidExperiment)?;
     to_js(&settings.design(seed)?)
-}
-
-#[wasm_bindgen(js_name = estimateMean, unchecked_return_type = "MeanEstimate | undefined")]
-pub fn estimate_mean(values: &[f64]) -> JsResult {
-    to_js(&MeanEstimate::of(values))
 }
 
 #[wasm_bindgen(js_name = freshSeed)]

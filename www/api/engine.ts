@@ -211,10 +211,6 @@ export class Engine {
     return wasm.multiNodeDesign(settings, seed);
   }
 
-  async estimateMean(values: Float64Array): Promise<wasm.MeanEstimate | undefined> {
-    return wasm.estimateMean(values);
-  }
-
   async freshSeed(): Promise<number> {
     return wasm.freshSeed();
   }

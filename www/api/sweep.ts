@@ -36,13 +36,14 @@ export function sweep(experiment: Experiment, options: SweepOptions = {}): Promi
     const mostCopies = await (await connect())((engine) => engine.checkSweep(parcel, json));
 
     const byRun: SweepRow[] = [];
-    let nextReport = 0;
+    let pause!: Promise<undefined>;
     const report = async (): Promise<SweepResult> => {
       const [began, rows] = [performance.now(), byRun.filter(Boolean)];
       const soFar = { rows, summary: await sweepSummary(JSON.parse(json), rows, { time }) };
       if (!signal?.aborted) onProgress?.(soFar);
       // A summary takes longer as the rows grow, and must stay a small part of the work.
-      nextReport = performance.now() + Math.max(LEAST_PAUSE, 10 * (performance.now() - began));
+      const wait = Math.max(LEAST_PAUSE, 10 * (performance.now() - began));
+      if (onProgress) pause = new Promise((resume) => setTimeout(resume, wait, undefined));
       return soFar;
     };
 
@@ -53,15 +54,24 @@ export function sweep(experiment: Experiment, options: SweepOptions = {}): Promi
       async (session) => ({ row: await session.use((engine, id) => engine.row(id)) }),
       { signal, gate, workers: Math.min(workers, mostCopies) },
     );
-    for await (const result of results) {
-      const [run, seconds] = [result.index, result.milliseconds / 1000];
-      const seed = (firstSeed + Math.floor(run / cells.length)) >>> 0;
-      byRun[run] = {
-        ...(result.error ? refused(result.error, run, seed) : JSON.parse(result.row)),
-        run,
-        seconds,
-      };
-      if (onProgress && performance.now() > nextReport) await report();
+    try {
+      for (let next = results.next(), hasNews = false; ; ) {
+        // News is told when the pause is over, without waiting for another run to end.
+        const step: Awaited<typeof next> | undefined = await (hasNews && onProgress
+          ? Promise.race([pause, next])
+          : next);
+        hasNews = step !== undefined;
+        if (step?.done) break;
+        if (step) {
+          const { index: run, milliseconds, ...result } = step.value;
+          const seed = (firstSeed + Math.floor(run / cells.length)) >>> 0;
+          const row = result.error ? refused(result.error, run, seed) : JSON.parse(result.row);
+          byRun[run] = { ...row, run, seconds: milliseconds / 1000 };
+          next = results.next();
+        } else await report();
+      }
+    } finally {
+      void results.return();
     }
     return report();
   });

@@ -4,7 +4,7 @@ import { homeOf } from "../embed/home.js";
 import type { Look } from "../embed/look.js";
 import { type Parts, partsOf } from "../embed/parts.js";
 import { download } from "../exports/delivery.js";
-import type { Experiment, LinkOptions, Method, Report } from "../generated/unmix.js";
+import type { Experiment, LinkOptions, Method, Report, Sweep } from "../generated/unmix.js";
 import { isNamedBy, type OpenTable } from "../tables/open.js";
 import { Asker } from "../ui/asker.js";
 import { Part } from "../ui/part.js";
@@ -22,6 +22,7 @@ export class ShareDialog extends Part {
   @property({ attribute: false }) experiment!: Experiment;
   @property({ attribute: false }) report?: Report;
   @property({ attribute: false }) rivals?: Method[];
+  @property({ attribute: false }) sweep?: Sweep;
   @property({ attribute: false }) table?: OpenTable;
   /** How the lab is shown now, which is where the choices start. */
   @property({ attribute: false }) look: Look = {};
@@ -48,7 +49,7 @@ export class ShareDialog extends Part {
   }
 
   get #options(): LinkOptions {
-    return { ...this.look, ...this.chosen, rivals: this.rivals };
+    return { ...this.look, ...this.chosen, rivals: this.rivals, sweep: this.sweep };
   }
 
   get #shared(): Shared {
@@ -58,7 +59,11 @@ export class ShareDialog extends Part {
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has("open")) this.#links.forget();
     if (!this.open) return;
-    if (!["open", "experiment", "report", "rivals", "chosen", "included"].some((name) => changed.has(name)))
+    if (
+      !["open", "experiment", "report", "rivals", "sweep", "chosen", "included"].some((name) =>
+        changed.has(name),
+      )
+    )
       return;
     const [shared, options] = [this.#shared, this.#options];
     const isCutDown = Boolean(options.embed || options.controls || options.panels);
@@ -66,7 +71,7 @@ export class ShareDialog extends Part {
       const [page, embed, bare] = await Promise.all([
         sharedLink(shared, { ...options, embed: isCutDown }),
         sharedLink(shared, { ...options, embed: true }),
-        sharedLink(shared, { autorun: options.autorun, rivals: options.rivals }),
+        sharedLink(shared, { autorun: options.autorun, rivals: options.rivals, sweep: options.sweep }),
       ]);
       // By now the lab's panels have drawn the scene that came with these properties.
       this.parts = partsOf(this.#root);

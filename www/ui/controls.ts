@@ -6,6 +6,15 @@ import { number } from "./format.js";
 
 export type Choices<T> = readonly (readonly [value: T, text: string])[];
 
+/** What a select or a slider can do. Its label holds this as `offer`, for the Sweep panel to read. */
+export interface Control {
+  label: string;
+  choices: Choices<unknown>;
+  value: unknown;
+  change(value: unknown): void;
+  isSlider: boolean;
+}
+
 export function select<T>(
   label: string,
   choices: Choices<T>,
@@ -20,7 +29,8 @@ export function select<T>(
   const options = choices.map(
     ([choice, text]) => html`<option value=${choice} .selected=${live(choice === value)}>${text}</option>`,
   );
-  return html`<label class="field" data-control=${id ?? nothing}><span>${label}</span><select aria-label=${label} @change=${onChange}>${options}</select></label>`;
+  const offer: Control = { label, choices, value, change, isSlider: false };
+  return html`<label class="field" data-control=${id ?? nothing} .offer=${offer}><span>${label}</span><select aria-label=${label} @change=${onChange}>${options}</select></label>`;
 }
 
 /** A group of buttons, any number of which can be on. */
@@ -52,7 +62,14 @@ export function slider(
       ?.querySelector("b")
       ?.replaceChildren(number(chosen(event)));
   };
-  return html`<label class="field" data-control=${id ?? nothing}>
+  const offer: Control = {
+    label,
+    choices: stops.map((stop) => [stop, String(stop)]),
+    value,
+    change,
+    isSlider: true,
+  };
+  return html`<label class="field" data-control=${id ?? nothing} .offer=${offer}>
     <span>${label} <b .textContent=${live(number(value))}></b></span>
     <input type="range" aria-label=${label} aria-valuetext=${number(value)} max=${stops.length - 1}
       .value=${live(String(stops.indexOf(value)))} @input=${preview} @change=${(event: Event) => change(chosen(event))} />

@@ -7,6 +7,7 @@ import "../exports/panel.js";
 import { presetsOf } from "../labs/index.js";
 import type { Desk } from "../labs/lab.js";
 import "../share/dialog.js";
+import { sweepPanel } from "../sweep/panel.js";
 import { tablePanel } from "../tables/panel.js";
 import { trustPanel } from "../trust/panel.js";
 import type { LabElement } from "./lab-element.js";
@@ -36,7 +37,7 @@ export function frame(parts: Frame): TemplateResult {
       ${side(parts)} ${stage(parts)}
     </div>
     <unmix-share .open=${Boolean(isOpen.share)} .experiment=${desk.experiment} .table=${desk.table} .report=${element.report}
-      .rivals=${bench.origin.rivals} .look=${look} .heading=${lab.title} @close=${() => toggle("share")}></unmix-share>`;
+      .rivals=${bench.origin.rivals} .sweep=${bench.sweep} .look=${look} .heading=${lab.title} @close=${() => toggle("share")}></unmix-share>`;
 }
 
 function side({ element, bench, desk, isOpen, toggle }: Frame): TemplateResult {
@@ -55,6 +56,8 @@ function stage({ element, bench, desk, isConcealed, isOpen, toggle }: Frame): Te
   const { lab, look, origin, player, incoming } = bench;
   const { scene } = desk;
   const prompt = lab.prompt(desk.experiment);
+  // A sweep's settings and scores would give an exercise away.
+  const sweep = isConcealed || prompt ? nothing : sweepPanel(bench, desk, element.address);
   return html`<div class="stage">
     <div class="card bar">
       ${transport(player, element, !prompt)}
@@ -70,8 +73,10 @@ function stage({ element, bench, desk, isConcealed, isOpen, toggle }: Frame): Te
     ${tablePanel(desk, lab.tables)}
     <unmix-about class="card" data-panel="about" data-name="How it works" .about=${lab.about}></unmix-about>
     <div class="panels">
+      ${bench.leadsWithSweep ? sweep : nothing}
       ${scene ? keyed(isConcealed, lab.figures(scene, desk)) : nothing}
       ${trustPanel(player)}
+      ${bench.leadsWithSweep ? nothing : sweep}
     </div>
   </div>`;
 }

@@ -49,6 +49,9 @@ export class Player {
     this.#onChange = onChange;
   }
 
+  /** Resolves when the lab is not held. */
+  readonly gate = async (): Promise<void> => this.#hold?.over;
+
   /** Whether the scene is that of the latest request, and has steps to go. */
   get canAdvance(): boolean {
     return this.#session !== undefined && !this.#session.status.done;
@@ -173,7 +176,7 @@ export class Player {
       status.done ? session.report(this.#reportOptions) : undefined,
     ]);
     if (session !== this.#session) return;
-    this.scene = { experiment, session, status, view, report, gate: async () => this.#hold?.over };
+    this.scene = { experiment, session, status, view, report, gate: this.gate };
     if (report) this.#finished = this.scene;
     this.#enter(report && this.state !== "error" ? "done" : this.state, this.error);
   }

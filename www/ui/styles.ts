@@ -4,7 +4,9 @@ import embed from "../embed/embed.css?inline";
 import files from "../exports/styles.css?inline";
 import { labs } from "../labs/index.js";
 import graph from "../plots/graph.css?inline";
+import spread from "../plots/spread.css?inline";
 import share from "../share/styles.css?inline";
+import sweep from "../sweep/styles.css?inline";
 import tables from "../tables/styles.css?inline";
 import trust from "../trust/styles.css?inline";
 import controls from "./controls.css?inline";
@@ -18,12 +20,14 @@ export const styles = [
   controls,
   figures,
   graph,
+  spread,
   editor,
   about,
   files,
   tables,
   share,
   trust,
+  sweep,
   ...labs.map(({ styles = "" }) => styles),
   embed,
 ].map(unsafeCSS);

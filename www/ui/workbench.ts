@@ -2,7 +2,7 @@ import { refusal } from "../api/errors.js";
 import { link, readLink } from "../api/links.js";
 import { gallery } from "../api/presets.js";
 import type { Look } from "../embed/look.js";
-import type { Experiment, LinkOptions, Method, Preset } from "../generated/unmix.js";
+import type { Experiment, LinkOptions, Method, Preset, Sweep } from "../generated/unmix.js";
 import { labOf, presetsOf } from "../labs/index.js";
 import type { Desk, Lab } from "../labs/lab.js";
 import { isNamedBy, type OpenTable, openFile, tableFor, withFile, withoutText } from "../tables/open.js";
@@ -17,6 +17,8 @@ export interface Origin {
   remark?: string;
   /** Left out, they stay as they are. */
   rivals?: Method[];
+  /** One that the user has started, in place of the link's. */
+  sweep?: Sweep | null;
 }
 
 interface Owner {
@@ -33,6 +35,8 @@ export class Workbench {
   origin: Origin = {};
   look: Look = {};
   fragment = "";
+  /** Whether the lab was opened for the sake of a sweep. */
+  leadsWithSweep = false;
   table?: OpenTable;
   /** The file that is being read. */
   incoming?: File;
@@ -52,6 +56,11 @@ export class Workbench {
     return labOf(this.experiment ?? presetNamed().experiment);
   }
 
+  /** The sweep that the address holds. */
+  get sweep(): Sweep | undefined {
+    return sweepOf(this.origin);
+  }
+
   /** Edits go one at a time, so that each builds on the last. */
   edit(edit: () => unknown): Promise<void> {
     this.#edits = this.#edits.then(edit).then(this.#owner.onChange, (error) => this.player.complain(error));
@@ -69,16 +78,28 @@ export class Workbench {
     const look = this.#owner.wantedLook();
     const table = await tableFor(experiment.data, this.table);
     const includeTable = isNamedBy(experiment.data, table) && table.isInAddress;
-    const options = { ...origin.options, ...look, rivals, includeTable };
+    const options = { ...origin.options, ...look, rivals, includeTable, sweep: sweepOf(origin) };
     this.fragment = await link(includeTable ? withFile(experiment, table) : experiment, options);
     const read = await readLink(this.fragment);
     const filled = { ...withoutText(read.experiment), queries: experiment.queries };
     // One lab cannot draw another's scene.
     if (labOf(filled) !== this.lab) this.player.clear();
+    if (origin.options || origin.preset) this.leadsWithSweep = origin.options?.sweep !== undefined;
     [this.experiment, this.table, this.look] = [filled, table, look];
     this.origin = { ...origin, rivals: read.options.rivals ?? [] };
     this.#bookmarks.set(this.lab, [filled, this.origin]);
     this.#owner.onLink();
+  }
+
+  /** A sweep that no link can hold leaves the address without one. Its panel says what is wrong. */
+  recordSweep(sweep: Sweep): void {
+    void this.edit(async () => {
+      const { experiment, origin } = this;
+      if (!experiment) return;
+      await this.record(experiment, { ...origin, sweep }).catch(() =>
+        this.record(experiment, { ...origin, sweep: null }),
+      );
+    });
   }
 
   /** Puts the run back to its first step. */
@@ -141,6 +162,10 @@ export class Workbench {
         ),
     };
   }
+}
+
+function sweepOf({ sweep, options }: Origin): Sweep | undefined {
+  return (sweep === undefined ? options?.sweep : sweep) ?? undefined;
 }
 
 /** With no name, the first. */

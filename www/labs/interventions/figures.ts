@@ -16,8 +16,8 @@ export function figures(scene: Scene<Picture>): TemplateResult {
     rivals<Picture>(scene, [otherMethod(scene.experiment)], ([rival]) => panels(scene, rival), "view");
   return html`<div class="panel unknown-targets">
     ${guard([scene], race)}
-    <unmix-published-table class="card panel" data-panel="published"></unmix-published-table>
-    <unmix-sensitivity class="card panel" data-panel="sensitivity"></unmix-sensitivity>
+    <unmix-published-table class="card panel" data-panel="published" .gate=${scene.gate}></unmix-published-table>
+    <unmix-sensitivity class="card panel" data-panel="sensitivity" .gate=${scene.gate}></unmix-sensitivity>
   </div>`;
 }
 

@@ -1,9 +1,10 @@
 import { html, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { Hardness } from "../../generated/unmix.js";
+import { meanCell } from "../../sweep/results.js";
 import { fixed } from "../../ui/format.js";
 import { type Cell, KINDS, PUBLISHED, TABLE } from "./studies.js";
-import { estimateCell, failureCell, StudyPanel } from "./study-panel.js";
+import { failureCell, StudyPanel } from "./study-panel.js";
 
 const HEADINGS = ["SHD", "MCC", "SHD", "MCC", "Failed", "SHD", "MCC", "Undecided"];
 
@@ -33,8 +34,8 @@ export class PublishedTable extends StudyPanel {
       ({ data, interventions }) => data.latents === latents && interventions === kind,
     );
     const results = (cell: Cell) => {
-      const tally = this.tallies.get(cell);
-      return [estimateCell(tally?.shd, 2), estimateCell(tally?.mcc, 3), failureCell(tally)];
+      const tally = this.tally(cell);
+      return [meanCell(tally?.shd, 2), meanCell(tally?.mcc, 3), failureCell(tally)];
     };
     return html`<tr><th scope="row">${latents} latents, ${kind}</th>
       <td>${fixed(published[kind].shd, 2)}</td><td>${fixed(published[kind].mcc, 2)}</td>${cells.map(results)}

@@ -1,8 +1,6 @@
-// The two studies of Varıcı et al. (2024). Nothing here touches the DOM, so a benchmark can bundle and run it.
-import { type BatchOptions, batch } from "../../api/batch.js";
-import { estimateMean } from "../../api/means.js";
-import type { Experiment, Hardness, MatchedLatents, MeanEstimate, MultiNode } from "../../generated/unmix.js";
-import type { Picture, Umni } from "./types.js";
+// The two studies of Varıcı et al. (2024), as sweeps. Nothing here touches the DOM, so a benchmark can use it.
+import type { CellSummary, Experiment, Hardness, MultiNode, Spread, Sweep } from "../../generated/unmix.js";
+import type { Umni } from "./types.js";
 
 /** One method on one setting of the generator, to be run on many seeds. */
 export interface Cell {
@@ -18,10 +16,12 @@ export interface Tally {
   runs: number;
   /** The runs with a failed search, an undecided result, a refusal or the wrong number of latents. */
   failures: number;
-  shd?: MeanEstimate;
-  mcc?: MeanEstimate;
-  wronglyMixed?: MeanEstimate;
+  shd?: Spread;
+  mcc?: Spread;
+  wronglyMixed?: Spread;
 }
+
+type Settings = Pick<Experiment, "data" | "method">;
 
 export const KINDS: Hardness[] = ["soft", "hard"];
 
@@ -57,41 +57,27 @@ export const SENSITIVITY: Cell[] = KINDS.flatMap((interventions): Cell[] => {
   ];
 });
 
-/** Runs the seeds from 1 up, each in every cell before the next, and yields a cell's tally whenever it grows. */
-export async function* study(
-  cells: Cell[],
-  seeds: number,
-  options: Pick<BatchOptions, "signal" | "workers"> = {},
-): AsyncGenerator<[Cell, Tally]> {
-  const experiments = Array.from({ length: seeds }, (_, at) =>
-    cells.map((cell) => experimentOf(cell, at + 1)),
-  );
-  const records = cells.map((cell) => ({ cell, runs: 0, failures: 0, scores: [] as MatchedLatents[] }));
-  for await (const { index, view } of batch(experiments.flat(), { ...options, want: "view" })) {
-    const record = records[index % cells.length] as (typeof records)[number];
-    const picture = view as Picture | undefined;
-    const [score, doubt] = [picture?.trueLatents?.stages.at(-1)?.matched, picture?.stages.at(-1)?.doubt];
-    record.runs++;
-    if (!score || doubt) record.failures++;
-    if (score && (!doubt || record.cell.keepsDoubted)) record.scores.push(score);
+/** An experiment and its sweep over these cells, with the seeds from 1 up. */
+export function sweepOf(cells: Cell[], seeds: number): [Experiment, Sweep] {
+  const values = cells.map(settingsOf);
+  return [
+    { version: 1, seed: 1, ...(values[0] as Settings) },
+    { vary: [{ values }], seeds },
+  ];
+}
 
-    const { cell, runs, failures, scores } = record;
-    const [shd, mcc, wronglyMixed] = await Promise.all([
-      estimateMean(scores.map(({ graph }) => graph.shd)),
-      estimateMean(scores.map(({ mcc }) => mcc)),
-      estimateMean(scores.map(({ wronglyMixed }) => wronglyMixed)),
-    ]);
-    yield [cell, { runs, failures, shd, mcc, wronglyMixed }];
-  }
+export function tallyOf({ keepsDoubted }: Cell, { done, measures }: CellSummary): Tally {
+  const { shd, mcc, wronglyMixed, shdUnlessFailed, mccUnlessFailed } = measures;
+  const counts = { runs: done, failures: done - (shdUnlessFailed?.count ?? 0) };
+  return keepsDoubted
+    ? { ...counts, shd, mcc, wronglyMixed }
+    : { ...counts, shd: shdUnlessFailed, mcc: mccUnlessFailed };
 }
 
 /** The paper's algorithm is told the number of latents, as it was there. */
-function experimentOf({ method, interventions, data }: Cell, seed: number): Experiment {
+function settingsOf({ method, interventions, data }: Cell): Settings {
   const scores = data.scoreSnr === undefined ? "gaussian" : "given";
   return {
-    version: 1,
-    seed,
-    backend: "cpu",
     data: { kind: "multi-node", ...data, interventions },
     method:
       method === "umni"

@@ -71,6 +71,17 @@ test("a table is swept without a truth, from a file or from columns", async () =
     const { digest, edges } = await run({ ...graph, data, method: { name: "pc", alpha: 0.9 } });
     assert.deepEqual([rows[1].digest, rows[1].measures], [digest, { decided: 1, edges: edges.length }]);
   }
+  // The page names a table by its hash, and may hold it against a generator.
+  const { data: named } = (await readLink(await link({ ...graph, data: tables[0] }))).experiment;
+  const vary = [axis("data", named, graph.data)];
+  const { rows } = await sweep({ ...graph, data: { ...named, text: study(400) } }, { vary, seeds: 1 });
+  assert.deepEqual(
+    rows.map(({ measures }) => ["edges" in measures, "shd" in measures]),
+    [
+      [true, false],
+      [true, true],
+    ],
+  );
 });
 
 test("settings can change together, and a new method is still told the problem", async () => {

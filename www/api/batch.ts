@@ -35,7 +35,7 @@ export interface BatchOptions<Want extends Wanted = "report"> {
   gate?: () => Promise<void>;
 }
 
-type Result<Outcome> = Entry & ((Outcome & { error?: undefined }) | { error: Error });
+export type Result<Outcome> = Entry & ((Outcome & { error?: undefined }) | { error: Error });
 
 export const usualWorkers = (): number => Math.min(cores(), 8);
 

@@ -1,8 +1,8 @@
 import type { Experiment, Sweep, SweepRow, SweepSummary } from "../generated/unmix.js";
 import { abortable } from "./abort.js";
-import { type BatchOptions, spread, usualWorkers } from "./batch.js";
+import { type BatchOptions, type Result, spread, usualWorkers } from "./batch.js";
 import { connect } from "./connection.js";
-import { isRefusal } from "./errors.js";
+import { isRefusal, refusal } from "./errors.js";
 import { packForMany, toJson } from "./parcel.js";
 import { checkWorkers } from "./platform.js";
 
@@ -24,7 +24,8 @@ export interface SweepOptions extends Sweep, Timing, Pick<BatchOptions, "signal"
 
 /** These say nothing about a run, so they end the sweep. */
 const BREAKDOWNS = ["aborted", "closed", "no-gpu", "unreadable-file", "wasm-blocked", "worker-blocked"];
-const LEAST_PAUSE = 100;
+/** Between reports of progress, in milliseconds. */
+const [LEAST_PAUSE, PAUSE_PER_ROW] = [100, 0.1];
 
 /** Runs an experiment over many seeds, with up to two settings varied. A run that is refused is a row too. */
 export function sweep(experiment: Experiment, options: SweepOptions = {}): Promise<SweepResult> {
@@ -36,14 +37,10 @@ export function sweep(experiment: Experiment, options: SweepOptions = {}): Promi
     const mostCopies = await (await connect())((engine) => engine.checkSweep(parcel, json));
 
     const byRun: SweepRow[] = [];
-    let pause!: Promise<undefined>;
     const report = async (): Promise<SweepResult> => {
-      const [began, rows] = [performance.now(), byRun.filter(Boolean)];
+      const rows = byRun.filter(Boolean);
       const soFar = { rows, summary: await sweepSummary(JSON.parse(json), rows, { time }) };
       if (!signal?.aborted) onProgress?.(soFar);
-      // A summary takes longer as the rows grow, and must stay a small part of the work.
-      const wait = Math.max(LEAST_PAUSE, 10 * (performance.now() - began));
-      if (onProgress) pause = new Promise((resume) => setTimeout(resume, wait, undefined));
       return soFar;
     };
 
@@ -54,27 +51,40 @@ export function sweep(experiment: Experiment, options: SweepOptions = {}): Promi
       async (session) => ({ row: await session.use((engine, id) => engine.row(id)) }),
       { signal, gate, workers: Math.min(workers, mostCopies) },
     );
-    try {
-      for (let next = results.next(), hasNews = false; ; ) {
-        // News is told when the pause is over, without waiting for another run to end.
-        const step: Awaited<typeof next> | undefined = await (hasNews && onProgress
-          ? Promise.race([pause, next])
-          : next);
-        hasNews = step !== undefined;
-        if (step?.done) break;
-        if (step) {
-          const { index: run, milliseconds, ...result } = step.value;
-          const seed = (firstSeed + Math.floor(run / cells.length)) >>> 0;
-          const row = result.error ? refused(result.error, run, seed) : JSON.parse(result.row);
-          byRun[run] = { ...row, run, seconds: milliseconds / 1000 };
-          next = results.next();
-        } else await report();
-      }
-    } finally {
-      void results.return();
+    const keep = ({ index: run, milliseconds, ...result }: Result<{ row: string }>) => {
+      const seed = (firstSeed + Math.floor(run / cells.length)) >>> 0;
+      const row = result.error ? refused(result.error, run, seed) : JSON.parse(result.row);
+      byRun[run] = { ...row, run, seconds: milliseconds / 1000 };
+    };
+    // A summary takes longer as the rows grow, and must stay a small part of the work.
+    const pause = () => Math.max(LEAST_PAUSE, byRun.length * PAUSE_PER_ROW);
+    for await (const result of withPauses(results, pause)) {
+      if (result) keep(result);
+      else if (onProgress) await report();
     }
     return report();
   });
+}
+
+/** Passes on each item, and adds an `undefined` one pause after any news, even if no further item has come. */
+async function* withPauses<Item>(
+  items: AsyncGenerator<Item, void>,
+  pause: () => number,
+): AsyncGenerator<Item | undefined> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let due: Promise<void> | undefined;
+  try {
+    for (let next = items.next(); ; ) {
+      const step = await (due ? Promise.race([due, next]) : next);
+      if (step?.done) return;
+      due = step ? (due ?? new Promise((resume) => (timer = setTimeout(resume, pause())))) : undefined;
+      yield step?.value;
+      if (step) next = items.next();
+    }
+  } finally {
+    clearTimeout(timer);
+    void items.return();
+  }
 }
 
 function refused(error: Error, run: number, seed: number): Partial<SweepRow> {
@@ -98,6 +108,7 @@ async function tally(
   rows: SweepRow[],
   { time = false }: Timing = {},
 ): Promise<string> {
+  if (!Array.isArray(rows)) throw refusal("invalid-sweep", "Give the rows as an array.");
   const [json, lines] = [toJson({ vary, seeds }), rows.map(toJson).join("\n")];
   return (await connect())((engine) => engine.tallySweep(form, json, lines, time));
 }

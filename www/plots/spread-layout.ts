@@ -40,7 +40,8 @@ function alongNumbers(spreads: Spreads, numbers: number[], measures: number[], w
   const bend = isLog ? Math.log : Number;
   const straight = linear(numbers.map(bend), left + 24, width - 24);
   const across = (value: number) => straight(bend(value));
-  const lane = Math.min(16, width / numbers.length / series.length / 3, 44 / series.length);
+  const widest = series.some(({ isLevel }) => isLevel) ? 0 : 16;
+  const lane = Math.min(widest, width / numbers.length / series.length / 3, 44 / series.length);
   const gridLine = (tick: number) => svg`<path class="grid" d="M${left} ${up(tick)}H${width}" />
     <text x=${left - 6} y=${up(tick) + 4} text-anchor="end">${number(tick)}</text>`;
   return {

@@ -84,7 +84,8 @@ export class Workbench {
     const filled = { ...withoutText(read.experiment), queries: experiment.queries };
     // One lab cannot draw another's scene.
     if (labOf(filled) !== this.lab) this.player.clear();
-    if (origin.options || origin.preset) this.leadsWithSweep = origin.options?.sweep !== undefined;
+    const isAfresh = origin.options || origin.preset || labOf(filled) !== this.lab;
+    if (isAfresh) this.leadsWithSweep = origin.options?.sweep !== undefined;
     [this.experiment, this.table, this.look] = [filled, table, look];
     this.origin = { ...origin, rivals: read.options.rivals ?? [] };
     this.#bookmarks.set(this.lab, [filled, this.origin]);

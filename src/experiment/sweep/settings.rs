@@ -54,9 +54,7 @@ impl<'a> Base<'a> {
             other => other.to_string(),
         })?;
         match &experiment.data {
-            Data::Csv(CsvData { text: None, bytes: None, hash: None, .. }) if self.csv.is_some() => {
-                Ok(experiment)
-            }
+            Data::Csv(own) if self.csv.as_deref().is_some_and(|csv| stands_for(own, csv)) => Ok(experiment),
             Data::Csv(_) | Data::Table(_) => Err("a sweep cannot bring in a table of its own".into()),
             _ => Ok(experiment),
         }
@@ -77,6 +75,10 @@ impl<'a> Base<'a> {
         }
         Experiment { seed, ..experiment }
     }
+}
+
+fn stands_for(own: &CsvData, csv: &CsvData) -> bool {
+    own.text.is_none() && own.bytes.is_none() && (own.hash.is_none() || own.hash == csv.hash)
 }
 
 /// Goes over to another method or generator with its defaults, and those of `kept` that it can take.

@@ -126,6 +126,7 @@ export class SweepPanel extends Part {
   #results(result: SweepResult): TemplateResult {
     const { measures, cells } = result.summary;
     const measure = measures.find(({ id }) => id === this.plan.measure) ?? measures[0];
+    const vary = this.plan.vary.map((axis) => ({ title: knobFor(axis, this.#knobs)?.title, ...axis }));
     const choose = (measure: string) => {
       this.plan = { ...this.plan, measure };
       this.#record();
@@ -137,13 +138,13 @@ export class SweepPanel extends Part {
         measure.id,
         choose,
       )}</div>
-        ${sweepFigure(this.plan, result, measure)}`;
+        ${sweepFigure({ vary }, result, measure)}`;
     const csv = async (): Promise<Export> => {
       const text = await sweepCsv(this.#sweep, result.rows, { time: measure?.id === "seconds" });
       return { name: "sweep.csv", blob: new Blob([text], { type: "text/csv" }) };
     };
     return html`${measure ? plot(measure) : nothing} ${omissions(result, measure)}
-      ${measure ? html`<details><summary>The numbers</summary>${sweepTable(this.plan, cells, measure)}</details>` : nothing}
+      ${measure ? html`<details><summary>The numbers</summary>${sweepTable({ vary }, cells, measure)}</details>` : nothing}
       <unmix-copy-box label="Link to this sweep" .text=${this.bench.sweep ? this.address : ""}></unmix-copy-box>
       <div class="row sweep-actions">
         <button @click=${async () => download(await csv())}>Download CSV</button>

@@ -1,5 +1,4 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
 import type { Axis } from "../generated/unmix.js";
 import { type Choices, select, toggles } from "../ui/controls.js";
 import { shorten } from "../ui/format.js";
@@ -45,11 +44,14 @@ function valuesOf(axis: Axis, knob: Knob | undefined, change: (axis: Axis) => vo
   }
   // An entry that is not a list of numbers is put back.
   const onChange = ({ target }: Event) => {
-    const words = (target as HTMLInputElement).value.replaceAll("−", "-").match(/[^\s,;]+/g) ?? [];
+    const input = target as HTMLInputElement;
+    const words = input.value.replaceAll("−", "-").match(/[^\s,;]+/g) ?? [];
     const numbers = [...new Set(words.map(Number))].sort((a, b) => a - b);
-    change(numbers.length > 0 && numbers.every(Number.isFinite) ? knob.axis(numbers.map(String)) : axis);
+    const isList = numbers.length > 0 && numbers.every(Number.isFinite);
+    input.value = (isList ? numbers : labels).join(", ");
+    if (isList) change(knob.axis(numbers.map(String)));
   };
   return html`<label class="field"><span>Values</span>
-    <input aria-label=${name} .value=${live(labels.join(", "))} @change=${onChange} />
+    <input aria-label=${name} .value=${labels.join(", ")} @change=${onChange} />
   </label>`;
 }

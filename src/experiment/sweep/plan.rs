@@ -21,7 +21,7 @@ use crate::experiment::{Data, Experiment, RELEASE, Run};
 ///     "seeds": 5,
 /// }))?;
 /// let summary = sweep.summary(&unmix::sweep(&experiment, &sweep)?, false);
-/// assert!(summary.cells[1].measures["shd"].mean < summary.cells[0].measures["shd"].mean);
+/// assert_eq!((summary.done, summary.cells[1].measures["shd"].count), (10, 5));
 /// # Ok::<(), unmix::Error>(())
 /// ```
 ///

@@ -2,14 +2,16 @@
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { packScript } from "../www/share/pack-script.js";
 import { buildCourse, readPage } from "./pages.js";
 import { installPackages } from "./setup.js";
 import { npx, root } from "./shell.js";
 import { buildWasm, generated } from "./wasm.js";
 
 installPackages();
-buildWasm();
-const { build } = await import("vite");
+await buildWasm();
+const { build, defaultClientConditions } = await import("vite");
+const SITE = "dist/site";
 
 const publicUrl = process.env.UNMIX_PUBLIC_URL ?? "";
 if (publicUrl && !(/^https?:\/\//.test(publicUrl) && URL.canParse(publicUrl))) {
@@ -32,7 +34,8 @@ export async function bundle(entry, outDir, fileName, format, constants = {}) {
   );
   const lib = { entry, formats: [format], name: "unmix", fileName: () => fileName };
   const options = { lib, outDir, emptyOutDir: outDir !== generated, target: "es2022" };
-  await build({ root, configFile: false, logLevel: "warn", define, build: options });
+  const resolution = { conditions: [...(outDir === SITE ? ["site"] : []), ...defaultClientConditions] };
+  await build({ root, configFile: false, logLevel: "warn", define, resolve: resolution, build: options });
   return readFileSync(resolve(root, outDir, fileName), "utf8");
 }
 
@@ -58,17 +61,26 @@ writeFileSync(join(root, "dist/package/types/generated/unmix.d.ts"), types);
 
 // A classic script, because a sandboxed frame may load modules only from servers that send CORS headers.
 const page = readPage("index.html");
-const constants = { UNMIX_PUBLIC_URL: publicUrl, UNMIX_PAGE: page };
-const code = await bundle("www/bundle.ts", "dist/site", "unmix.js", "iife", constants);
+/** @type {[string, string][]} */
+const packs = Object.entries(JSON.parse(readFileSync(join(generated, "packs.json"), "utf8")));
+const constants = { UNMIX_PUBLIC_URL: publicUrl, UNMIX_PAGE: page, UNMIX_PACKS: packs.map(([name]) => name) };
+const code = await bundle("www/bundle.ts", SITE, "unmix.js", "iife", constants);
 // "Download this demo" reads this function's source. A page may include it twice, but it can run only once.
 const wrapped = `(function unmixBundle() {if (customElements.get("unmix-lab")) return;${code}\n})()`;
 const script = wrapped.replace(/<(?=\/script|!--)/gi, "\\x3c");
 // The byte order mark keeps it UTF-8 on a host page in another encoding.
-writeFileSync(join(root, "dist/site/unmix.js"), `\ufeff${script}`);
+writeFileSync(join(root, SITE, "unmix.js"), `\ufeff${script}`);
+mkdirSync(join(root, SITE, "wasm"));
+for (const [name, pack] of packs) writeFileSync(join(root, SITE, `wasm/${name}.js`), packScript(name, pack));
 
 const pageWith = (/** @type {string} */ tag) => page.replace('<script src="unmix.js"></script>', () => tag);
-writeFileSync(join(root, "dist/site/index.html"), pageWith('<script src="unmix.js" data-site></script>'));
-writeFileSync(join(root, "dist/unmix.html"), pageWith(`<script data-site>${script}</script>`));
+const preload = `<link rel="preload" as="script" href="wasm/${packs[0]?.[0]}.js" />`;
+writeFileSync(
+  join(root, SITE, "index.html"),
+  pageWith(`${preload}<script src="unmix.js" data-site></script>`),
+);
+const inlinePacks = packs.map(([name, pack]) => `<script>${packScript(name, pack)}</script>`).join("");
+writeFileSync(join(root, "dist/unmix.html"), pageWith(`${inlinePacks}<script data-site>${script}</script>`));
 await buildCourse();
 
 // Last, because it lists the site's other files.

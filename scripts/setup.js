@@ -1,7 +1,7 @@
 // Installs what a fresh machine with Node and rustup lacks. Each step does nothing when it is done.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { npm, npx, output, root, run } from "./shell.js";
+import { npm, npx, output, root, run, runAside } from "./shell.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
@@ -26,19 +26,37 @@ export function installLinters() {
   }
 }
 
-/** @returns {string} The wasm-bindgen program, at the very version of the library in Cargo.lock. */
-export function installWasmBindgen() {
+const SPLITTER_VERSION = "0.2.4";
+
+/** @returns {Promise<{ bindgen: string, splitter: string }>} The programs that finish the WebAssembly. */
+export async function installWasmTools() {
   const lockfile = readFileSync(join(root, "Cargo.lock"), "utf8");
+  // The program must have the very version of the library.
   const version = `${lockfile.match(/name = "wasm-bindgen"\s+version = "(.+)"/)?.[1]}`;
+  return {
+    bindgen: await installProgram("wasm-bindgen", "wasm-bindgen-cli", version),
+    splitter: await installProgram(
+      "wasm-split-cli",
+      "wasm_split_cli_support",
+      SPLITTER_VERSION,
+      "build-binary",
+    ),
+  };
+}
+
+/**
+ * @param {string} program
+ * @param {string} crate
+ * @param {string} version
+ * @param {string[]} features
+ */
+async function installProgram(program, crate, version, ...features) {
   const folder = join(root, "target/tools");
-  const local = join(folder, "bin/wasm-bindgen");
-  const found = ["wasm-bindgen", local].find(
-    (path) => output(path, "--version") === `wasm-bindgen ${version}`,
-  );
-  if (found) return found;
-  const options = ["--locked", "--debug", "--bin", "wasm-bindgen", "--version", version, "--root", folder];
-  run("cargo", "install", "wasm-bindgen-cli", ...options);
-  return local;
+  if (!output("cargo", "install", "--list", "--root", folder).includes(`${crate} v${version}:`)) {
+    const options = ["--locked", "--debug", "--bin", program, "--version", version, "--root", folder];
+    await runAside("cargo", "install", crate, ...options, ...features.map((name) => `--features=${name}`));
+  }
+  return join(folder, "bin", program);
 }
 
 /** Each browser's programs, with Debian's package first, and what Playwright installs otherwise. */

@@ -1,5 +1,5 @@
 // Runs other programs from the project's root.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -11,8 +11,31 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
  */
 export function run(program, ...args) {
   const { status, error } = spawnSync(program, args, { cwd: root, stdio: "inherit" });
+  check([program, ...args], status, error);
+}
+
+/**
+ * The same, while this process goes on.
+ * @param {string} program
+ * @param {string[]} args
+ * @returns {Promise<void>}
+ */
+export function runAside(program, ...args) {
+  return new Promise((done) => {
+    spawn(program, args, { cwd: root, stdio: "inherit" })
+      .on("error", (error) => check([program, ...args], null, error))
+      .on("exit", (status) => done(check([program, ...args], status)));
+  });
+}
+
+/**
+ * @param {string[]} command
+ * @param {number | null} status
+ * @param {Error} [error]
+ */
+function check(command, status, error) {
   if (status === 0) return;
-  console.error(`Failed: ${program} ${args.join(" ")}${error ? `\n${error.message}` : ""}`);
+  console.error(`Failed: ${command.join(" ")}${error ? `\n${error.message}` : ""}`);
   process.exit(status ?? 1);
 }
 

@@ -210,6 +210,9 @@ pub enum Error {
 
     #[error("The GPU was asked for, but there is no WebGPU adapter here. Run on the CPU instead.")]
     NoGpu,
+
+    #[error("A part of Unmix could not be downloaded. Check the connection, then reload the page.")]
+    NotDownloaded,
 }
 
 impl Error {

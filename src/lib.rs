@@ -48,17 +48,20 @@
 //! Use [`Run`] to advance a fit step by step. Bad input gives an [`Error`] that names the cause.
 
 pub mod compute;
+mod deferred;
 mod digest;
 mod error;
 pub mod experiment;
 pub mod export;
 pub mod flows;
 pub mod graph;
+mod json;
 pub mod methods;
 mod notice;
 mod numbers;
 pub mod random;
 pub mod simulate;
+mod sorting;
 pub mod stats;
 pub mod table;
 mod tagged;

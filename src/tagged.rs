@@ -1,8 +1,5 @@
 //! Enums that are written as `{ tag: "variant", …settings }`, with errors that name the setting.
 
-use serde::de::DeserializeOwned;
-use serde_json::Value;
-
 /// Declares such an enum. Serde's own tagged enums forget which field was wrong.
 macro_rules! tagged_enum {
     (
@@ -36,8 +33,9 @@ macro_rules! tagged_enum {
                 use serde::de::Error;
                 let mut settings = serde_json::Map::deserialize(deserializer)?;
                 let label = settings.shift_remove($tag).ok_or_else(|| Error::missing_field($tag))?;
+                let settings = settings.into();
                 match label.as_str() {
-                    $(Some($label) => $crate::tagged::read(settings.into()).map(Self::$variant).map_err(Error::custom),)*
+                    $(Some($label) => $crate::json::read(&settings).map(Self::$variant).map_err(Error::custom),)*
                     _ => Err(Error::custom(format!("{} is {label}, but must be one of {}", $tag, Self::LABELS.join(", ")))),
                 }
             }
@@ -46,8 +44,3 @@ macro_rules! tagged_enum {
 }
 
 pub(crate) use tagged_enum;
-
-/// Reads `value`, or says which field is wrong and how.
-pub(crate) fn read<T: DeserializeOwned>(value: Value) -> Result<T, String> {
-    serde_path_to_error::deserialize(value).map_err(|error| error.to_string())
-}

@@ -4,9 +4,12 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::recovery::Comparison;
+use super::scoring::Judge;
 use super::{Assessment, Recovery, RecoveryScore, Score, curves};
-use crate::methods::Method;
-use crate::methods::cauca::{Baseline, ComponentsView, LatentModel};
+use crate::deferred::deferred;
+use crate::error::Result;
+use crate::methods::cauca::{Baseline, LatentModel};
+use crate::methods::{Findings, Fit, Method, View};
 use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
 use crate::simulate::WorldTruth;
@@ -24,7 +27,25 @@ pub(super) struct Assessor {
 }
 
 impl Assessor {
-    pub fn new(
+    /// Also gives any warning about the design.
+    pub async fn judge(
+        method: &Method,
+        model: &dyn LatentModel,
+        dataset: Rc<Dataset>,
+        truth: Option<WorldTruth>,
+    ) -> Result<(Box<dyn Judge>, Option<Notice>)> {
+        deferred!(components, |method: &Method,
+                               model: &dyn LatentModel,
+                               dataset: Rc<Dataset>,
+                               truth: Option<WorldTruth>|
+         -> Result<(Box<dyn Judge>, Option<Notice>)> {
+            let assessor = Assessor::new(method, model, dataset, truth);
+            let notice = assessor.notice();
+            Ok((Box::new(assessor), notice))
+        })
+    }
+
+    fn new(
         method: &Method,
         model: &dyn LatentModel,
         dataset: Rc<Dataset>,
@@ -42,24 +63,40 @@ impl Assessor {
         Self { analysis, world: truth.map(|truth| (dataset, truth)), final_score: OnceCell::new() }
     }
 
-    pub fn theory(&self) -> &Theory {
-        &self.analysis.theory
-    }
-
     /// A warning, unless every latent can be told apart from the others.
-    pub fn notice(&self) -> Option<Notice> {
-        let Theory { verdict, summary, .. } = self.theory();
+    fn notice(&self) -> Option<Notice> {
+        let Theory { verdict, summary, .. } = &self.analysis.theory;
         (*verdict > Guarantee::UpToOrder).then(|| NoticeCode::NotIdentifiable.says(summary))
     }
 
-    pub fn spurious(&self) -> Option<Spurious> {
-        let (dataset, truth) = self.world.as_ref()?;
-        self.analysis.spurious(truth, dataset.environments.as_ref()?)
+    fn final_score(&self, model: &dyn LatentModel, dataset: &Dataset, truth: &WorldTruth) -> RecoveryScore {
+        let measure = || {
+            let score = Comparison::new(model, dataset, truth, first_held_out(model, SCORED_ROWS)).score();
+            // The regression holds out rows of its own, and needs more than the fit may have kept back.
+            let plenty =
+                Comparison::new(model, dataset, truth, (0..dataset.rows().min(SCORED_ROWS)).collect());
+            RecoveryScore { dependence: Some(plenty.dependence(&self.analysis.theory)), ..score }
+        };
+        self.final_score.get_or_init(measure).clone()
+    }
+}
+
+impl Judge for Assessor {
+    fn score(&self, fit: &dyn Fit, _: &Findings) -> Option<Score> {
+        let (model, (dataset, truth)) = (fit.latent_model()?, self.world.as_ref()?);
+        let recovery = if fit.progress().is_done() {
+            self.final_score(model, dataset, truth)
+        } else {
+            Comparison::new(model, dataset, truth, first_held_out(model, SCORED_ROWS)).score()
+        };
+        Some(Score::of_latents(recovery, &self.analysis.theory))
     }
 
-    pub fn assess(&self, model: &dyn LatentModel, view: &ComponentsView, is_done: bool) -> Assessment {
+    fn assess(&self, fit: &dyn Fit, view: &View) -> Option<Assessment> {
+        let (View::Components(view), Some(model)) = (view, fit.latent_model()) else { return None };
         let recovery = self.world.as_ref().map(|(dataset, truth)| {
             let shown = Comparison::new(model, dataset, truth, first_held_out(model, view.environment.len()));
+            let is_done = fit.progress().is_done();
             let score = if is_done { self.final_score(model, dataset, truth) } else { shown.score() };
             let densities: Vec<f64> =
                 model.held_out().iter().map(|&row| truth.log_densities[row as usize]).collect();
@@ -70,28 +107,16 @@ impl Assessor {
                 score,
             }
         });
-        Assessment { theory: Some(self.theory().clone()), recovery, ..Assessment::default() }
+        Some(Assessment { theory: self.theory().cloned(), recovery, ..Assessment::default() })
     }
 
-    pub fn score(&self, model: &dyn LatentModel, is_done: bool) -> Option<Score> {
+    fn theory(&self) -> Option<&Theory> {
+        Some(&self.analysis.theory)
+    }
+
+    fn spurious(&self) -> Option<Spurious> {
         let (dataset, truth) = self.world.as_ref()?;
-        let recovery = if is_done {
-            self.final_score(model, dataset, truth)
-        } else {
-            Comparison::new(model, dataset, truth, first_held_out(model, SCORED_ROWS)).score()
-        };
-        Some(Score::of_latents(recovery, self.theory()))
-    }
-
-    fn final_score(&self, model: &dyn LatentModel, dataset: &Dataset, truth: &WorldTruth) -> RecoveryScore {
-        let measure = || {
-            let score = Comparison::new(model, dataset, truth, first_held_out(model, SCORED_ROWS)).score();
-            // The regression holds out rows of its own, and needs more than the fit may have kept back.
-            let plenty =
-                Comparison::new(model, dataset, truth, (0..dataset.rows().min(SCORED_ROWS)).collect());
-            RecoveryScore { dependence: Some(plenty.dependence(self.theory())), ..score }
-        };
-        self.final_score.get_or_init(measure).clone()
+        self.analysis.spurious(truth, dataset.environments.as_ref()?)
     }
 }
 

@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::{CsvData, TableData};
+use crate::deferred::deferred;
 use crate::error::{Error, Result, check_range};
 use crate::notice::Notice;
 use crate::simulate::sources::{CommonCause, MeasurementError, Overcomplete, Subsampled};
 use crate::simulate::{
     AnswerKey, CausalGraph, CausalPair, Equations, Moons, MultiNode, World, WorldTruth, plane,
 };
-use crate::table::{Dataset, Rows};
+use crate::table::Rows;
 use crate::tagged::tagged_enum;
 
 const MAX_DRAWN_POINTS: u32 = 2000;
@@ -67,8 +68,12 @@ pub(crate) struct Loaded {
 }
 
 impl Loaded {
-    fn new(rows: impl Into<Rows>, key: Option<AnswerKey>) -> Self {
-        Self { rows: rows.into(), key, world: None, notices: Vec::new(), most_copies: u32::MAX }
+    fn new(rows: impl Into<Rows>) -> Self {
+        Self { rows: rows.into(), key: None, world: None, notices: Vec::new(), most_copies: u32::MAX }
+    }
+
+    fn keyed<Key>((rows, key): (impl Into<Rows>, Key), kind: fn(Key) -> AnswerKey) -> Self {
+        Self { key: Some(kind(key)), ..Self::new(rows) }
     }
 
     fn from_table(mut data: CsvData) -> Result<Self> {
@@ -77,7 +82,7 @@ impl Loaded {
         (data.text, data.bytes, data.table) = (None, None, None);
         let most_copies = table.most_copies();
         let (dataset, notices) = table.select(data.select.as_deref(), data.environment.as_ref())?;
-        Ok(Self { notices, most_copies, ..Self::new(dataset, None) })
+        Ok(Self { notices, most_copies, ..Self::new(dataset) })
     }
 }
 
@@ -108,31 +113,57 @@ impl Data {
         }
     }
 
-    pub(crate) fn load(self, seed: u32) -> Result<Loaded> {
-        let generated = |(dataset, truth): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Pair(truth)));
-        let with_graph = |(dataset, key): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Graph(key)));
-        let with_sources = |(dataset, key): (Dataset, _)| Loaded::new(dataset, Some(AnswerKey::Sources(key)));
-        Ok(match self {
-            Self::Table(data) => Loaded::from_table(data.into_csv()?)?,
-            Self::Csv(data) => Loaded::from_table(data)?,
-            Self::Drawn(drawn) => Loaded::new(plane(drawn.points), None),
-            Self::Moons(moons) => generated(moons.generate(seed)),
-            Self::Pair(pair) => generated(pair.generate(seed)),
-            Self::Overcomplete(settings) => with_sources(settings.generate(seed)),
-            Self::MeasurementError(settings) => with_sources(settings.generate(seed)),
-            Self::Subsampled(settings) => with_sources(settings.generate(seed)),
-            Self::CommonCause(settings) => with_sources(settings.generate(seed)),
-            Self::Graph(graph) => with_graph(graph.generate(seed)?),
-            Self::Equations(equations) => with_graph(equations.generate(seed)?),
+    pub(crate) async fn load(self, seed: u32) -> Result<Loaded> {
+        match self {
+            Self::Table(data) => {
+                deferred!(tables, |data: TableData| -> Result<Loaded> {
+                    Loaded::from_table(data.into_csv()?)
+                })
+            }
+            Self::Csv(data) => {
+                deferred!(tables, |data: CsvData| -> Result<Loaded> { Loaded::from_table(data) })
+            }
+            Self::Drawn(drawn) => Ok(Loaded::new(plane(drawn.points))),
+            Self::Moons(moons) => Ok(Loaded::keyed(moons.generate(seed), AnswerKey::Pair)),
+            Self::Pair(pair) => Ok(Loaded::keyed(pair.generate(seed), AnswerKey::Pair)),
+            Self::Overcomplete(world) => {
+                deferred!(sources, |world: Overcomplete, seed: u32| -> Result<Loaded> {
+                    Ok(Loaded::keyed(world.generate(seed), AnswerKey::Sources))
+                })
+            }
+            Self::MeasurementError(world) => {
+                deferred!(sources, |world: MeasurementError, seed: u32| -> Result<Loaded> {
+                    Ok(Loaded::keyed(world.generate(seed), AnswerKey::Sources))
+                })
+            }
+            Self::Subsampled(world) => deferred!(sources, |world: Subsampled, seed: u32| -> Result<Loaded> {
+                Ok(Loaded::keyed(world.generate(seed), AnswerKey::Sources))
+            }),
+            Self::CommonCause(world) => {
+                deferred!(sources, |world: CommonCause, seed: u32| -> Result<Loaded> {
+                    Ok(Loaded::keyed(world.generate(seed), AnswerKey::Sources))
+                })
+            }
+            Self::Graph(world) => {
+                deferred!(graph, |world: CausalGraph, seed: u32| -> Result<Loaded> {
+                    Ok(Loaded::keyed(world.generate(seed)?, AnswerKey::Graph))
+                })
+            }
+            Self::Equations(world) => {
+                deferred!(graph, |world: Equations, seed: u32| -> Result<Loaded> {
+                    Ok(Loaded::keyed(world.generate(seed)?, AnswerKey::Graph))
+                })
+            }
             Self::MultiNode(world) => {
-                let (rows, key) = world.generate(seed)?;
-                Loaded::new(rows, Some(AnswerKey::Interventions(key)))
+                deferred!(interventions, |world: MultiNode, seed: u32| -> Result<Loaded> {
+                    Ok(Loaded::keyed(world.generate(seed)?, AnswerKey::Interventions))
+                })
             }
-            Self::World(world) => {
+            Self::World(world) => deferred!(components, |world: World, seed: u32| -> Result<Loaded> {
                 let (dataset, truth) = world.generate(seed)?;
-                Loaded { world: Some(truth), ..Loaded::new(dataset, None) }
-            }
-        })
+                Ok(Loaded { world: Some(truth), ..Loaded::new(dataset) })
+            }),
+        }
     }
 
     /// The same data, with any file read, so that many runs can share that work.

@@ -13,8 +13,8 @@ use tsify::Tsify;
 
 use super::{Data, Experiment, Sweep, VERSION, check_version};
 use crate::error::{Error, Result, check_range};
+use crate::json;
 use crate::methods::Method;
-use crate::tagged;
 
 const MAX_CHARACTERS: usize = 32_000;
 const MAX_JSON_BYTES: usize = 256 << 10;
@@ -174,7 +174,7 @@ impl Link {
 
 impl LinkOptions {
     pub(crate) fn from_value(value: Value) -> Result<Self> {
-        let options: Self = tagged::read(value)
+        let options: Self = json::read(&value)
             .map_err(|problem| Error::InvalidExperiment(format!("link options: {problem}")))?;
         check_range("the number of rivals", options.rivals.len() as u32, 0..=MAX_RIVALS)?;
         options.rivals.iter().try_for_each(Method::validate)?;
@@ -187,7 +187,7 @@ impl LinkOptions {
         Ok(options)
     }
 
-    fn check_sweep(&self, experiment: &Experiment) -> Result<()> {
+    pub(crate) fn check_sweep(&self, experiment: &Experiment) -> Result<()> {
         self.sweep.as_ref().map_or(Ok(()), |sweep| sweep.check(experiment))
     }
 }

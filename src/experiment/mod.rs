@@ -42,8 +42,8 @@ use tsify::Tsify;
 
 use crate::compute::BackendChoice;
 use crate::error::{Error, Result, check_range};
+use crate::json;
 use crate::methods::{Method, Query};
-use crate::tagged;
 
 /// The version of the experiment format, which links share.
 pub const VERSION: u32 = 1;
@@ -89,7 +89,7 @@ impl Experiment {
     pub fn from_value(value: Value) -> Result<Self> {
         // A later version may have fields that would get a less helpful message.
         value["version"].as_u64().map(check_version).transpose()?;
-        let mut experiment: Self = tagged::read(value).map_err(Error::InvalidExperiment)?;
+        let mut experiment: Self = json::read(&value).map_err(Error::InvalidExperiment)?;
         experiment.validate()?;
         if let Data::World(world) = &mut experiment.data {
             world.fill_defaults();

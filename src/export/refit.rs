@@ -22,7 +22,8 @@ pub fn reload(experiment: &Experiment, report: &Report) -> Result<(Experiment, L
             (Data::Csv(read.stand_in()?), Data::Csv(read), column)
         }
     };
-    let loaded = source.load(experiment.seed)?;
+    // Nothing is waited for, since the run has already fetched the code for these data.
+    let loaded = pollster::block_on(source.load(experiment.seed))?;
     while loaded.rows.dataset.names.contains(&column) {
         column.push('_');
     }

@@ -25,6 +25,7 @@ pub use losses::LossCurve;
 pub(crate) use query::check_columns;
 pub use query::{Answer, Query};
 
+use crate::deferred::deferred;
 use crate::error::Result;
 use crate::table::{Dataset, Rows};
 use crate::tagged::tagged_enum;
@@ -51,17 +52,28 @@ impl<T: Estimator> StreamingEstimator for T {
     }
 }
 
+/// Each line gives a method's name, its options, and the part of the download that holds its code.
 macro_rules! methods {
-    ($($(#[$doc:meta])* $label:literal => $variant:ident($options:ty),)*) => {
+    ($($(#[$doc:meta])* $label:literal => $variant:ident($options:ty) in $part:ident,)*) => {
         tagged_enum! {
             /// An estimator with its options.
             pub enum Method by "name" { $($(#[$doc])* $label => $variant($options),)* }
         }
 
         impl Method {
-            fn estimator(&self) -> &dyn StreamingEstimator {
+            pub(crate) fn validate(&self) -> Result<()> {
                 match self {
-                    $(Self::$variant(options) => options,)*
+                    $(Self::$variant(options) => StreamingEstimator::validate(options),)*
+                }
+            }
+
+            pub(crate) async fn start(&self, rows: &Rows, seed: u32) -> Result<Box<dyn Fit>> {
+                match self {
+                    $(Self::$variant(options) => {
+                        deferred!($part, |options: &$options, rows: &Rows, seed: u32| -> Result<Box<dyn Fit>> {
+                            StreamingEstimator::start(options, rows, seed)
+                        })
+                    })*
                 }
             }
         }
@@ -70,61 +82,53 @@ macro_rules! methods {
 
 methods! {
     /// A fast location-scale flow per direction, with a calibrated "undecided".
-    "cause-effect" => CauseEffect(pair::CauseEffectOptions),
+    "cause-effect" => CauseEffect(pair::CauseEffectOptions) in pair,
     /// Causal autoregressive flows, compared by held-out likelihood.
-    "carefl" => Carefl(pair::CareflOptions),
+    "carefl" => Carefl(pair::CareflOptions) in pair_flows,
     /// Three RealNVP stacks: one per direction, and one that alternates.
-    "realnvp" => RealNvp(pair::RealNvpOptions),
+    "realnvp" => RealNvp(pair::RealNvpOptions) in pair_flows,
     /// Causal component analysis: latents from a nonlinear mixture, given their graph and interventions.
-    "cauca" => Cauca(cauca::CaucaOptions),
+    "cauca" => Cauca(cauca::CaucaOptions) in components,
     /// Latents, their graph and the targets, from a linear mixture under unknown interventions.
-    "umni" => Umni(umni::UmniOptions),
+    "umni" => Umni(umni::UmniOptions) in interventions,
     /// The same by the published search over sums of score differences.
-    "umni-paper" => UmniPaper(umni::UmniPaperOptions),
+    "umni-paper" => UmniPaper(umni::UmniPaperOptions) in interventions,
     /// Overcomplete ICA: more sources than columns, by matching characteristic functions.
-    "lfoica" => Lfoica(lfoica::LfoicaOptions),
+    "lfoica" => Lfoica(lfoica::LfoicaOptions) in sources,
     /// The same as published, with a network for each source. It also serves the next two tasks.
-    "lfoica-mlp" => LfoicaMlp(lfoica::LfoicaMlpOptions),
+    "lfoica-mlp" => LfoicaMlp(lfoica::LfoicaMlpOptions) in sources,
     /// The linear causal graph behind noisy sensors.
-    "lfoica-measurement-error" => LfoicaMeasurementError(lfoica::MeasurementErrorOptions),
+    "lfoica-measurement-error" => LfoicaMeasurementError(lfoica::MeasurementErrorOptions) in sources,
     /// The transition of a linear series of which only every k-th state is seen.
-    "lfoica-subsampled" => LfoicaSubsampled(lfoica::SubsampledOptions),
+    "lfoica-subsampled" => LfoicaSubsampled(lfoica::SubsampledOptions) in sources,
     /// The order-independent PC algorithm: tests for independence given subsets of the neighbours.
-    "pc" => Pc(classical::PcOptions),
+    "pc" => Pc(classical::PcOptions) in graph,
     /// The same, given every subset of the variables.
-    "sgs" => Sgs(classical::SgsOptions),
+    "sgs" => Sgs(classical::SgsOptions) in graph,
     /// Fast causal inference, which allows for hidden causes.
-    "fci" => Fci(classical::FciOptions),
+    "fci" => Fci(classical::FciOptions) in graph,
     /// Greedy search over equivalence classes, by BIC.
-    "ges" => Ges(classical::GesOptions),
+    "ges" => Ges(classical::GesOptions) in graph,
     /// A linear DAG with non-Gaussian noise, by taking out the most exogenous variable in turn.
-    "direct-lingam" => DirectLingam(classical::DirectLingamOptions),
+    "direct-lingam" => DirectLingam(classical::DirectLingamOptions) in graph,
     /// The same model, from FastICA's unmixing matrix.
-    "ica-lingam" => IcaLingam(classical::IcaLingamOptions),
+    "ica-lingam" => IcaLingam(classical::IcaLingamOptions) in graph,
     /// Independent sources from a square linear mixture.
-    "fastica" => FastIca(ica::FastIcaOptions),
+    "fastica" => FastIca(ica::FastIcaOptions) in graph,
     /// One triangular flow for the whole graph, whose order is searched.
-    "order-flow" => OrderFlow(discovery::OrderFlowOptions),
+    "order-flow" => OrderFlow(discovery::OrderFlowOptions) in graph,
     /// A network per variable, under an acyclicity constraint on all the paths through them.
-    "gran-dag" => GranDag(discovery::GranDagOptions),
+    "gran-dag" => GranDag(discovery::GranDagOptions) in graph,
     /// A network per variable, under an acyclicity constraint on their first layers.
-    "notears-mlp" => NotearsMlp(discovery::NotearsMlpOptions),
+    "notears-mlp" => NotearsMlp(discovery::NotearsMlpOptions) in graph,
 }
 
 impl Method {
-    pub(crate) fn validate(&self) -> Result<()> {
-        self.estimator().validate()
-    }
-
     /// Whether it takes the rows for the steps of a time series.
     pub(crate) fn reads_series(&self) -> bool {
         match self {
             Self::LfoicaMlp(options) => options.task == lfoica::SourcesTask::Subsampled,
             other => matches!(other, Self::LfoicaSubsampled(_)),
         }
-    }
-
-    pub(crate) fn start(&self, rows: &Rows, seed: u32) -> Result<Box<dyn Fit>> {
-        self.estimator().start(rows, seed)
     }
 }

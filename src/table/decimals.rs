@@ -6,6 +6,7 @@ use super::cells::Cell::{Number, Text};
 use super::cells::DecimalMark::{self, Comma, Point};
 use crate::error::{Error, Result};
 use crate::notice::{Notice, NoticeCode};
+use crate::sorting::Arrange;
 
 /// The mark that the rows use, with a notice if custom had to settle it.
 ///
@@ -22,7 +23,7 @@ pub fn decimal_mark(rows: &[StringRecord], delimiter: u8) -> Result<(DecimalMark
             _ => {}
         }
     }
-    unclear.sort_by_key(|&(column, text)| (!text.contains(','), column));
+    unclear.arrange_by_key(|&(column, text)| (!text.contains(','), column));
     let Some(&(_, example)) = unclear.first().filter(|_| points + commas == 0) else {
         return Ok((if commas > points { Comma } else { Point }, None));
     };

@@ -6,6 +6,7 @@ use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
 
 use super::{JsResult, Plan, Run, Table, to_js};
+use crate::deferred::deferred;
 use crate::export;
 use crate::table::{self, Column};
 
@@ -14,9 +15,10 @@ pub struct Exports(export::Exports);
 
 #[wasm_bindgen]
 impl Exports {
-    #[wasm_bindgen(constructor)]
-    pub fn new(plan: Plan, run: &Run) -> JsResult<Self> {
-        Ok(Self(export::Exports::new(&plan.0, &run.0)?))
+    pub async fn of(plan: Plan, run: &Run) -> JsResult<Self> {
+        Ok(deferred!(exports, |plan: Plan, run: &Run| -> crate::Result<Exports> {
+            export::Exports::new(&plan.0, &run.0).map(Exports)
+        })?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "ExportListing[]")]
@@ -52,8 +54,11 @@ impl Table {
     }
 
     #[wasm_bindgen(js_name = applyModel)]
-    pub fn apply_model(&self, model: &[u8]) -> JsResult<ModelOutput> {
-        Ok(ModelOutput(export::Model::from_json(model)?.apply(&self.0)?))
+    pub async fn apply_model(&self, model: Vec<u8>) -> JsResult<ModelOutput> {
+        let table = &self.0;
+        Ok(deferred!(exports, |table: &Arc<table::Table>, model: Vec<u8>| -> crate::Result<ModelOutput> {
+            export::Model::from_json(&model)?.apply(table).map(ModelOutput)
+        })?)
     }
 }
 

@@ -11,13 +11,16 @@ use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
+use crate::deferred::deferred;
 use crate::experiment::{CsvData, Data, Experiment, Link, LinkOptions};
 use crate::methods::Share;
-use crate::methods::discovery::SampleRequest;
+use crate::methods::discovery::{Flow, SampleRequest};
 use crate::simulate::MultiNode;
-use crate::{Error, random, table, tagged};
+use crate::{Error, json, random, table};
 
 type JsResult<T = JsValue> = Result<T, JsValue>;
+/// What deferred code gives: its refusal, or else its result on the way to JavaScript.
+type Converted = crate::Result<JsResult>;
 
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
@@ -53,27 +56,33 @@ fn parse(json: &str) -> crate::Result<Value> {
     serde_json::from_str(json).map_err(|error| Error::InvalidExperiment(error.to_string()))
 }
 
+fn read<T: serde::de::DeserializeOwned>(json: &str) -> crate::Result<T> {
+    json::read(&parse(json)?).map_err(Error::InvalidExperiment)
+}
+
 /// A file that has been read.
 #[wasm_bindgen]
 pub struct Table(Arc<table::Table>);
 
 #[wasm_bindgen]
 impl Table {
-    #[wasm_bindgen(constructor)]
-    pub fn new(bytes: &[u8]) -> JsResult<Self> {
-        Ok(Self(Arc::new(table::read(bytes)?)))
+    pub async fn read(bytes: Vec<u8>) -> JsResult<Self> {
+        let table =
+            deferred!(tables, |bytes: Vec<u8>| -> crate::Result<table::Table> { table::read(&bytes) });
+        Ok(Self(Arc::new(table?)))
     }
 
     #[wasm_bindgen(unchecked_return_type = "TableSummary")]
-    pub fn summary(&self) -> JsResult {
-        to_js(&self.0.summary())
+    pub async fn summary(&self) -> JsResult {
+        let table = &*self.0;
+        deferred!(tables, |table: &table::Table| -> Converted { Ok(to_js(&table.summary())) })?
     }
 
     /// `choice` is the JSON of a `csv`'s `select` and `environment`.
     #[wasm_bindgen(unchecked_return_type = "TableCheck")]
-    pub fn check(&self, choice: &str) -> JsResult {
-        let choice: CsvData = tagged::read(parse(choice)?).map_err(Error::InvalidExperiment)?;
-        to_js(&CsvData { table: Some(self.0.clone()), ..choice }.check()?)
+    pub async fn check(&self, choice: String) -> JsResult {
+        let data = CsvData { table: Some(self.0.clone()), ..read(&choice)? };
+        deferred!(tables, |data: CsvData| -> Converted { Ok(to_js(&data.check()?)) })?
     }
 }
 
@@ -100,8 +109,17 @@ impl Plan {
         }
     }
 
-    pub fn link(self, options: &str) -> JsResult<String> {
-        Ok(Link::new(&self.0, LinkOptions::from_value(parse(options)?)?)?.fragment()?)
+    pub async fn link(self, options: String) -> JsResult<String> {
+        let (experiment, options) = (self.0, LinkOptions::from_value(parse(&options)?)?);
+        let link = if matches!(experiment.data, Data::Table(_) | Data::Csv(_)) {
+            deferred!(tables, |experiment: Experiment, options: LinkOptions| -> crate::Result<Link> {
+                Link::new(&experiment, options)
+            })?
+        } else {
+            options.check_sweep(&experiment)?;
+            Link { experiment, options }
+        };
+        Ok(link.fragment()?)
     }
 
     pub async fn start(self) -> JsResult<Run> {
@@ -173,9 +191,12 @@ impl Run {
 
     /// `request` is the JSON of a [`SampleRequest`].
     #[wasm_bindgen(unchecked_return_type = "Numbers[]")]
-    pub fn sample(&self, request: &str) -> JsResult {
-        let request: SampleRequest = tagged::read(parse(request)?).map_err(Error::InvalidQuery)?;
-        to_js(&self.0.flow()?.sample(&request)?)
+    pub async fn sample(&self, request: String) -> JsResult {
+        let request = json::read(&parse(&request)?).map_err(Error::InvalidQuery)?;
+        let flow = &*self.0.flow()?;
+        deferred!(graph, |flow: &Flow, request: SampleRequest| -> Converted {
+            Ok(to_js(&flow.sample(&request)?))
+        })?
     }
 
     #[wasm_bindgen(unchecked_return_type = "Combination")]
@@ -190,7 +211,7 @@ impl Run {
 
     #[wasm_bindgen(unchecked_return_type = "Answer")]
     pub fn ask(&self, query: &str) -> JsResult {
-        to_js(&self.0.ask(&tagged::read(parse(query)?).map_err(Error::InvalidQuery)?)?)
+        to_js(&self.0.ask(&json::read(&parse(query)?).map_err(Error::InvalidQuery)?)?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Probe[]")]
@@ -217,9 +238,11 @@ pub fn check_table_shape(rows: f64, columns: f64) -> JsResult<()> {
 
 /// `settings` is the JSON of a [`MultiNode`].
 #[wasm_bindgen(js_name = multiNodeDesign, unchecked_return_type = "MultiNodeDesign")]
-pub fn multi_node_design(settings: &str, seed: u32) -> JsResult {
-    let settings: MultiNode = tagged::read(parse(settings)?).map_err(Error::InvalidExperiment)?;
-    to_js(&settings.design(seed)?)
+pub async fn multi_node_design(settings: String, seed: u32) -> JsResult {
+    let settings: MultiNode = read(&settings)?;
+    deferred!(interventions, |settings: MultiNode, seed: u32| -> Converted {
+        Ok(to_js(&settings.design(seed)?))
+    })?
 }
 
 #[wasm_bindgen(js_name = freshSeed)]

@@ -2,13 +2,9 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{JsResult, Plan, Run, parse, to_js, to_json};
+use super::{Converted, JsResult, Plan, Run, read, to_js, to_json};
+use crate::deferred::deferred;
 use crate::experiment::{self, StabilityPlan};
-use crate::{Error, tagged};
-
-fn read<T: serde::de::DeserializeOwned>(json: &str) -> crate::Result<T> {
-    tagged::read(parse(json)?).map_err(Error::InvalidExperiment)
-}
 
 #[wasm_bindgen]
 impl Plan {
@@ -21,8 +17,9 @@ impl Plan {
 
 #[wasm_bindgen]
 impl Run {
-    pub fn gist(&self) -> JsResult<String> {
-        Ok(to_json(&self.0.gist()?))
+    pub async fn gist(&self) -> JsResult<String> {
+        let run = &self.0;
+        Ok(deferred!(repeats, |run: &crate::Run| -> crate::Result<String> { Ok(to_json(&run.gist()?)) })?)
     }
 
     #[wasm_bindgen(js_name = mostCopies)]
@@ -36,11 +33,11 @@ impl Run {
         to_js(&StabilityPlan::new(self.0.method(), read(options)?)?)
     }
 
-    pub fn tally(&self, options: &str) -> JsResult<Tally> {
-        Ok(Tally(experiment::Tally::new(
-            StabilityPlan::new(self.0.method(), read(options)?)?,
-            self.0.gist()?,
-        )))
+    pub async fn tally(&self, options: String) -> JsResult<Tally> {
+        let (run, plan) = (&self.0, StabilityPlan::new(self.0.method(), read(&options)?)?);
+        Ok(deferred!(repeats, |run: &crate::Run, plan: StabilityPlan| -> crate::Result<Tally> {
+            Ok(Tally(experiment::Tally::new(plan, run.gist()?)))
+        })?)
     }
 }
 
@@ -50,8 +47,20 @@ pub struct Tally(experiment::Tally);
 #[wasm_bindgen]
 impl Tally {
     #[wasm_bindgen(unchecked_return_type = "Stability")]
-    pub fn add(&mut self, number: u32, outcome: String, is_refusal: bool) -> JsResult {
-        self.0.add(number, if is_refusal { Err(outcome) } else { Ok(read(&outcome)?) });
-        to_js(&self.0.stability())
+    pub async fn add(&mut self, number: u32, outcome: String, is_refusal: bool) -> JsResult {
+        let (tally, outcome) = (&mut self.0, if is_refusal { Err(outcome) } else { Ok(outcome) });
+        deferred!(repeats, |tally: &mut experiment::Tally,
+                           number: u32,
+                           outcome: Result<String, String>|
+         -> Converted {
+            tally.add(
+                number,
+                match outcome {
+                    Ok(gist) => Ok(read(&gist)?),
+                    Err(refusal) => Err(refusal),
+                },
+            );
+            Ok(to_js(&tally.stability()))
+        })?
     }
 }

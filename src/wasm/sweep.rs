@@ -3,8 +3,9 @@
 use wasm_bindgen::prelude::*;
 
 use super::{JsResult, Plan, Run, parse, to_json};
-use crate::experiment::{Sweep, SweepPlan, SweepRow};
-use crate::{Error, export, tagged};
+use crate::deferred::deferred;
+use crate::experiment::{Experiment, Sweep, SweepPlan, SweepRow};
+use crate::{Error, export, json};
 
 fn read_sweep(json: &str) -> crate::Result<Sweep> {
     Sweep::from_value(parse(json)?)
@@ -12,15 +13,18 @@ fn read_sweep(json: &str) -> crate::Result<Sweep> {
 
 /// A line at a time, so that a long sweep is never all held as untyped JSON.
 fn read_rows(lines: &str) -> crate::Result<Vec<SweepRow>> {
-    lines.lines().map(|line| tagged::read(parse(line)?).map_err(Error::InvalidSweep)).collect()
+    lines.lines().map(|line| json::read(&parse(line)?).map_err(Error::InvalidSweep)).collect()
 }
 
 #[wasm_bindgen]
 impl Plan {
     /// Gives how many runs may each hold the data at once.
     #[wasm_bindgen(js_name = checkSweep)]
-    pub fn check_sweep(self, sweep: &str) -> JsResult<u32> {
-        Ok(SweepPlan::new(self.0, read_sweep(sweep)?)?.most_copies())
+    pub async fn check_sweep(self, sweep: String) -> JsResult<u32> {
+        let experiment = self.0;
+        Ok(deferred!(repeats, |experiment: Experiment, sweep: String| -> crate::Result<u32> {
+            Ok(SweepPlan::new(experiment, read_sweep(&sweep)?)?.most_copies())
+        })?)
     }
 
     /// That of one run of a sweep that has been checked.
@@ -40,11 +44,15 @@ impl Run {
 
 /// The JSON of a `SweepSummary`.
 #[wasm_bindgen(js_name = sweepSummary)]
-pub fn sweep_summary(sweep: &str, rows: &str, has_time: bool) -> JsResult<String> {
-    Ok(to_json(&read_sweep(sweep)?.summary(&read_rows(rows)?, has_time)))
+pub async fn sweep_summary(sweep: String, rows: String, has_time: bool) -> JsResult<String> {
+    Ok(deferred!(repeats, |sweep: String, rows: String, has_time: bool| -> crate::Result<String> {
+        Ok(to_json(&read_sweep(&sweep)?.summary(&read_rows(&rows)?, has_time)))
+    })?)
 }
 
 #[wasm_bindgen(js_name = sweepCsv)]
-pub fn sweep_csv(sweep: &str, rows: &str, has_time: bool) -> JsResult<String> {
-    Ok(export::sweep_csv(&read_sweep(sweep)?, &read_rows(rows)?, has_time))
+pub async fn sweep_csv(sweep: String, rows: String, has_time: bool) -> JsResult<String> {
+    Ok(deferred!(repeats, |sweep: String, rows: String, has_time: bool| -> crate::Result<String> {
+        Ok(export::sweep_csv(&read_sweep(&sweep)?, &read_rows(&rows)?, has_time))
+    })?)
 }

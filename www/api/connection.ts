@@ -1,9 +1,10 @@
-import { wrap } from "comlink";
-import packedWasm from "../generated/wasm.base64?raw";
+import { expose, wrap } from "comlink";
+import { fetchPack, inThisThread } from "#delivery";
 import workerSource from "../generated/worker.js?raw";
-import { Engine } from "./engine.js";
+import type { Engine } from "./engine.js";
 import { carryErrorCodes } from "./errors.js";
 import { hasWebWorkers, startThread } from "./platform.js";
+import type { WorkerEngine } from "./worker.js";
 
 /** Makes one call on an engine, wherever that lives. */
 export type Connection = <T>(call: (engine: Engine) => Promise<T>) => Promise<T>;
@@ -16,39 +17,26 @@ const pool = new Map<number, Promise<Connection>>();
  */
 export function connect(index = 0): Promise<Connection> {
   const connection =
-    pool.get(index) ??
-    load(index === 0 && !hasWebWorkers ? inThisThread() : inWorker(() => pool.delete(index)));
+    pool.get(index) ?? (index === 0 && !hasWebWorkers ? inThisThread() : inWorker(() => pool.delete(index)));
   pool.set(index, connection);
   return connection;
 }
 
-async function load(connection: Connection): Promise<Connection> {
-  await connection((engine) => engine.load(packedWasm));
-  return connection;
-}
-
-function inThisThread(): Connection {
-  const engine = new Engine();
-  return async (call) => {
-    // Timers, and so abort signals, get their turn between calls.
-    await new Promise((resume) => (globalThis.setImmediate ?? setTimeout)(resume));
-    return call(engine);
-  };
-}
-
-function inWorker(onFailure: () => void): Connection {
+async function inWorker(onFailure: () => void): Promise<Connection> {
   const waiting = new Set<(error: Error) => void>();
   let failure: Error | undefined;
-  const thread = startThread(workerSource, (error) => {
+  function fail(error: Error): void {
     failure = error;
     onFailure();
     thread.terminate();
     for (const reject of waiting) reject(failure);
-  });
+  }
+  const thread = startThread(workerSource, fail);
 
   carryErrorCodes();
-  const engine = wrap<Engine>(thread.endpoint) as unknown as Engine;
-  return (call) =>
+  expose(fetchPack, thread.endpoint);
+  const engine = wrap<WorkerEngine>(thread.endpoint) as unknown as WorkerEngine;
+  const connection: Connection = (call) =>
     new Promise((resolve, reject) => {
       if (failure) return reject(failure);
       waiting.add(reject);
@@ -60,4 +48,10 @@ function inWorker(onFailure: () => void): Connection {
           thread.hold(waiting.size > 0);
         });
     });
+  await connection(() => engine.load()).catch((error) => {
+    // The next call starts afresh, by which time the network may be back.
+    fail(error);
+    throw error;
+  });
+  return connection;
 }

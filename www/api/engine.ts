@@ -28,19 +28,6 @@ export class Engine {
   #lastId = 0;
   #shelf = new Shelf();
 
-  /** `packed` is the module, gzipped and then written in base64. */
-  async load(packed: string): Promise<void> {
-    const text = atob(packed);
-    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    await wasm.default({ module_or_path: await new Response(stream).arrayBuffer() }).catch((cause) => {
-      const remedy = /security policy|CSP/i.test(String(cause))
-        ? "The page's security policy must allow script-src 'wasm-unsafe-eval'."
-        : "It needs WebAssembly with SIMD, which current browsers have unless it is turned off.";
-      throw refusal("wasm-blocked", `Unmix cannot start here. ${remedy}`, cause);
-    });
-  }
-
   async start(parcel: Parcel): Promise<{ id: number; status: Status; parts: number; milliseconds: number }> {
     const began = performance.now();
     const plan = await this.#plan(parcel);
@@ -120,7 +107,7 @@ export class Engine {
   /** `parcel` is the one that the run started from. */
   async listExports(id: number, parcel: Parcel): Promise<wasm.ExportListing[]> {
     const run = this.#run(id);
-    const exports = new wasm.Exports(await this.#plan(parcel), run);
+    const exports = await wasm.Exports.of(await this.#plan(parcel), run);
     this.#exports.set(id, exports);
     return exports.list();
   }
@@ -151,7 +138,8 @@ export class Engine {
   /** Opens a tally of refits of this run, with an id of its own to close. */
   async openTally(id: number, options: string): Promise<{ tally: number; mostCopies: number }> {
     const run = this.#run(id);
-    this.#tallies.set(++this.#lastId, run.tally(options));
+    const tally = await run.tally(options);
+    this.#tallies.set(++this.#lastId, tally);
     return { tally: this.#lastId, mostCopies: run.mostCopies() };
   }
 

@@ -8,13 +8,13 @@ export class Shelf {
   #queue: Promise<unknown> = Promise.resolve();
 
   /** Uses go one at a time, so that none frees or repeats another's table. */
-  use<T>({ file, key }: Contents, use: (table: Table) => T): Promise<T> {
+  use<T>({ file, key }: Contents, use: (table: Table) => T | Promise<T>): Promise<T> {
     const result = this.#queue.then(async () => {
-      if (key === undefined) return useOnce(new Table(await bytesOf(file)), use);
+      if (key === undefined) return useOnce(await Table.read(await bytesOf(file)), use);
       if (this.#kept?.key !== key) {
         this.#kept?.table.free();
         this.#kept = undefined;
-        this.#kept = { key, table: new Table(await bytesOf(file)) };
+        this.#kept = { key, table: await Table.read(await bytesOf(file)) };
       }
       return use(this.#kept.table);
     });
@@ -23,9 +23,9 @@ export class Shelf {
   }
 }
 
-export function useOnce<T>(table: Table, use: (table: Table) => T): T {
+export async function useOnce<T>(table: Table, use: (table: Table) => T | Promise<T>): Promise<T> {
   try {
-    return use(table);
+    return await use(table);
   } finally {
     table.free();
   }

@@ -15,6 +15,8 @@ import { demoFile, frameSnippet, scriptSnippet } from "./snippets.js";
 
 /** A frame's height follows the preview's within these bounds, in pixels. Past them it scrolls. */
 const [LOWEST, HIGHEST, FRAME_MARGINS] = [240, 1000, 40];
+const DEMO_NOTE = "One HTML file that works with no network.";
+const BLOCKED_NOTE = "If nothing was saved, this page blocks downloads. Open the link in a new tab.";
 
 /** Makes links, snippets and a single file of the lab that it is in, with a live preview. It fires `close`. */
 @customElement("unmix-share")
@@ -35,7 +37,7 @@ export class ShareDialog extends Part {
   @state() private included?: OpenTable;
   @state() private parts: Parts = { controls: [], panels: [] };
   @state() private height = HIGHEST;
-  @state() private hasSaved = false;
+  @state() private saveNote = DEMO_NOTE;
 
   /** `bare` has no look, so that the preview can change its look without running again. */
   #links = new Asker<Record<"page" | "embed" | "bare", string>>(this);
@@ -124,10 +126,14 @@ export class ShareDialog extends Part {
     const title = this.#options.title ?? this.heading;
     const box = (label: string, text = "") =>
       html`<unmix-copy-box .label=${label} .text=${text}></unmix-copy-box>`;
-    const save = () => {
-      const file = demoFile(links?.page ?? "", isPublic ? page : undefined);
-      download({ name: "unmix-demo.html", blob: new Blob([file], { type: "text/html" }) });
-      this.hasSaved = true;
+    const save = async () => {
+      try {
+        const file = await demoFile(links?.page ?? "", isPublic ? page : undefined);
+        download({ name: "unmix-demo.html", blob: new Blob([file], { type: "text/html" }) });
+        this.saveNote = parent === window ? DEMO_NOTE : BLOCKED_NOTE;
+      } catch (error) {
+        this.saveNote = (error as Error).message;
+      }
     };
     return html`
       ${problem ? html`<p role="alert" data-outcome="wrong">${problem}</p>` : nothing}
@@ -139,11 +145,7 @@ export class ShareDialog extends Part {
       }
       <div class="row share-save">
         <button ?disabled=${!links} @click=${save}>Download this demo</button>
-        <p class="hint" role="status">${
-          this.hasSaved && parent !== window
-            ? "If nothing was saved, this page blocks downloads. Open the link in a new tab."
-            : "One HTML file that works with no network."
-        }</p>
+        <p class="hint" role="status">${this.saveNote}</p>
       </div>
       ${box("Link to this experiment", links && page + links.page)}
       <p class="hint">${linkNote(this.#shared, this.table)}</p>

@@ -1,4 +1,6 @@
 // The HTML that goes into a course page.
+import { fetchPack } from "../embed/delivery.js";
+import { packScript } from "./pack-script.js";
 
 function quoted(text: string): string {
   return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -19,16 +21,21 @@ export function scriptSnippet(script: string, fragment: string): string {
 <unmix-lab link="${fragment}"></unmix-lab>`;
 }
 
-/** The build wraps the whole bundle in this function, and puts in the text of index.html. */
+/** The build wraps the whole bundle in this function, and puts in index.html and the packs' names. */
 declare function unmixBundle(): void;
 declare const UNMIX_PAGE: string;
+declare const UNMIX_PACKS: string[];
 
 /**
- * The single file, opening on a link. It is made from the running script's own source, so it needs no
- * request: it works from another origin, under a strict policy, and from the single file itself.
+ * The single file, opening on a link. It is made from the running script's own source and its packs,
+ * so it works from another origin, under a strict policy, and from the single file itself.
  */
-export function demoFile(fragment: string, publicUrl?: string): string {
+export async function demoFile(fragment: string, publicUrl?: string): Promise<string> {
   const home = publicUrl ? ` data-public-url="${quoted(publicUrl)}"` : "";
+  const packs = UNMIX_PACKS.map(
+    async (name) => `<script>${packScript(name, await fetchPack(name))}</script>`,
+  );
   const script = `<script data-site data-link="${fragment}"${home}>(${unmixBundle})()</script>`;
-  return UNMIX_PAGE.replace(/<script src="unmix\.js".*?<\/script>/, () => script);
+  const scripts = (await Promise.all(packs)).join("") + script;
+  return UNMIX_PAGE.replace(/<script src="unmix\.js".*?<\/script>/, () => scripts);
 }

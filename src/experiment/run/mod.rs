@@ -7,13 +7,13 @@ use std::cell::OnceCell;
 
 use super::assessor::Assessor;
 use super::data::Loaded;
+use super::scoring::{self, Judge};
 use super::stability::Resample;
 use super::{Data, Experiment, Refit};
 use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
 use crate::error::{Error, Result};
 use crate::methods::{Audit, Findings, Fit, Method, Progress, Query, Share};
 use crate::notice::{Notice, NoticeCode};
-use crate::simulate::AnswerKey;
 
 /// An experiment under way. It advances only in [`Run::step`], so the caller can draw, pause or
 /// stop in between, with no effect on the result.
@@ -35,9 +35,8 @@ pub struct Run {
     placement: Placement,
     most_copies: u32,
     notices: Vec<Notice>,
-    key: Option<AnswerKey>,
-    /// Present for a method that recovers latents.
-    assessor: Option<Assessor>,
+    /// Present for generated data, and for a method that recovers latents.
+    judge: Option<Box<dyn Judge>>,
     audit: Audit,
     /// Present for a refit of some of the rows.
     resample: Option<Resample>,
@@ -79,13 +78,13 @@ impl Run {
         experiment.validate()?;
         let Experiment { seed, backend, data, method, queries, .. } = experiment;
         let has_row_order = !matches!(data, Data::Drawn(_));
-        let Loaded { mut rows, mut key, mut world, mut notices, most_copies } = data.load(seed)?;
+        let Loaded { mut rows, mut key, mut world, mut notices, most_copies } = data.load(seed).await?;
         let resample = refit.and_then(|refit| Resample::draw(&rows, refit, seed));
         if let Some(resample) = &resample {
             // The truth is about all of the rows.
             (rows, key, world) = (resample.of(&rows), None, None);
         }
-        let mut fit = method.start(&rows, refit.map_or(seed, |refit| refit.seed(seed)))?;
+        let mut fit = method.start(&rows, refit.map_or(seed, |refit| refit.seed(seed))).await?;
         let audit = Audit::new(&method, &rows, has_row_order);
         queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
         let placement = match fit.seat() {
@@ -96,8 +95,15 @@ impl Run {
             let message = format!("{} has no work for a GPU, so it ran on the CPU.", method.label());
             notices.push(NoticeCode::NoGpuWork.says(message));
         }
-        let assessor = fit.latent_model().map(|model| Assessor::new(&method, model, rows.dataset, world));
-        notices.extend(assessor.as_ref().and_then(Assessor::notice));
+        let judge = match (fit.latent_model(), key) {
+            (Some(model), _) => {
+                let (judge, notice) = Assessor::judge(&method, model, rows.dataset, world).await?;
+                notices.extend(notice);
+                Some(judge)
+            }
+            (None, Some(key)) => Some(scoring::judge(key).await?),
+            (None, None) => None,
+        };
         Ok(Self {
             fit,
             findings: OnceCell::new(),
@@ -105,8 +111,7 @@ impl Run {
             placement,
             most_copies,
             notices,
-            key,
-            assessor,
+            judge,
             audit,
             resample,
             method,

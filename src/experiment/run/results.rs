@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::error::Result;
-use crate::experiment::{Assessment, Gist, RELEASE, Report, Score, Snapshot, SweepRow, scoring};
+use crate::experiment::{Gist, RELEASE, Report, Snapshot, SweepRow};
 use crate::methods::{Check, Findings, View};
 use crate::notice::NoticeCode;
 use crate::theory::Spurious;
@@ -11,19 +11,14 @@ impl Run {
     /// A snapshot for drawing.
     pub fn view(&self) -> Snapshot {
         let view = self.fit.view();
-        let assessment = match (&view, &self.assessor, self.fit.latent_model()) {
-            (View::Components(view), Some(assessor), Some(model)) => {
-                assessor.assess(model, view, self.progress().is_done())
-            }
-            _ => self.key.as_ref().map_or_else(Assessment::default, |key| scoring::assess(key, &view)),
-        };
-        Snapshot { view, assessment }
+        let assessment = self.judge.as_ref().and_then(|judge| judge.assess(&*self.fit, &view));
+        Snapshot { view, assessment: assessment.unwrap_or_default() }
     }
 
     /// Wrong solutions that fit a generated world as well as the truth, if any are known. They do
     /// not change as the fit goes on.
     pub fn spurious(&self) -> Option<Spurious> {
-        self.assessor.as_ref()?.spurious()
+        self.judge.as_ref()?.spurious()
     }
 
     /// The report of the fit as it stands. Before the last step it carries a notice saying so.
@@ -68,8 +63,8 @@ impl Run {
             seed: self.seed,
             backend: self.placement.clone(),
             steps: progress.step,
-            score: self.score(&findings),
-            theory: self.assessor.as_ref().map(|assessor| assessor.theory().clone()),
+            score: self.judge.as_ref().and_then(|judge| judge.score(&*self.fit, &findings)),
+            theory: self.judge.as_ref().and_then(|judge| judge.theory().cloned()),
             spurious: self.spurious().map(|spurious| spurious.family),
             checks,
             answers: self.queries.iter().map(|query| self.ask(query)).collect::<Result<_>>()?,
@@ -99,12 +94,5 @@ impl Run {
             && matches!(self.fit.view(), View::Interventions(view)
                 if view.stages.last().is_some_and(|stage| stage.doubt.is_some()));
         Ok(SweepRow::of(number, &report, is_doubted))
-    }
-
-    fn score(&self, findings: &Findings) -> Option<Score> {
-        match &self.assessor {
-            Some(assessor) => assessor.score(self.fit.latent_model()?, self.progress().is_done()),
-            None => scoring::score(self.key.as_ref()?, findings),
-        }
     }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::graph::{Claim, EdgeKind, FoundEdge};
+use crate::sorting::Arrange;
 
 /// An edge that was not reported is listed once this share of the refits has it in some form.
 const LISTED_SHARE: f64 = 0.2;
@@ -66,7 +67,7 @@ impl Census<'_> {
             let commonest = forms.iter().max_by_key(|(_, count)| count).filter(|_| is_listed);
             all.extend(commonest.map(|(edge, _)| self.of(edge, &forms, false)));
         }
-        all.sort_by_key(|edge| (!edge.reported, u32::MAX - edge.same));
+        all.arrange_by_key(|edge| (!edge.reported, u32::MAX - edge.same));
         all
     }
 

@@ -18,7 +18,7 @@ use tsify::Tsify;
 use self::settings::{Base, Change};
 use super::Experiment;
 use crate::error::{Error, Result, check_range};
-use crate::tagged;
+use crate::json;
 
 const MAX_AXES: u32 = 2;
 const MAX_CELLS: u32 = 1000;
@@ -51,7 +51,7 @@ impl Sweep {
     ///
     /// [`Error::InvalidSweep`], or [`Error::OutOfRange`] for too many axes, cells or runs.
     pub fn from_value(value: Value) -> Result<Self> {
-        let sweep: Self = tagged::read(value).map_err(Error::InvalidSweep)?;
+        let sweep: Self = json::read(&value).map_err(Error::InvalidSweep)?;
         sweep.check_shape().map(|()| sweep)
     }
 

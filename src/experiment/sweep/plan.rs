@@ -9,6 +9,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::experiment::threads::{spread, thread_count};
 use crate::experiment::{Data, Experiment, RELEASE, Run};
+use crate::sorting::Arrange;
 
 /// Runs a whole sweep on all cores, and gives its rows in order.
 ///
@@ -34,7 +35,7 @@ pub fn sweep(experiment: &Experiment, sweep: &Sweep) -> Result<Vec<SweepRow>> {
         rows.push(row);
         Ok::<_, Error>(())
     })?;
-    rows.sort_by_key(|row| row.run);
+    rows.arrange_by_key(|row| row.run);
     Ok(rows)
 }
 

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::methods::fitted::RowMap;
 use crate::methods::{Answer, Findings, Fit, LossCurve, Progress, Query, Share, View};
 use crate::numbers::Numbers;
+use crate::sorting::Arrange;
 use crate::table::Dataset;
 
 /// An untrained flow has a loss of about 1.5 per latent, so one far above that has blown up.
@@ -53,7 +54,7 @@ impl Cauca {
     }
 
     fn end_stage(&mut self, mut results: Vec<(u32, Candidate)>) {
-        results.sort_by_key(|&(id, _)| id);
+        results.arrange_by_key(|&(id, _)| id);
         self.results.clear();
         self.leader.take();
         self.search.end_stage(results.into_iter().map(|(_, candidate)| candidate).collect());

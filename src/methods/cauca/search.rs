@@ -7,6 +7,7 @@ use super::problem::Problem;
 use super::task::{Candidate, Job};
 use super::{Encoder, Mechanisms};
 use crate::flows::latent::Family;
+use crate::sorting::Arrange;
 
 /// In nats per row: the least that a richer family must gain, and that a stage must to earn another.
 const WORTHWHILE_GAIN: f64 = 0.03;
@@ -84,7 +85,7 @@ impl Search {
         }
         self.candidates =
             best_of_each_restart(self.candidates.iter().chain(&results)).into_iter().cloned().collect();
-        self.candidates.sort_by(|a, b| a.loss().total_cmp(&b.loss()));
+        self.candidates.arrange_by(|a, b| a.loss().total_cmp(&b.loss()));
         self.plan_stage(before - self.candidates[0].loss());
     }
 
@@ -109,7 +110,7 @@ impl Search {
 /// In the order of the restarts.
 pub fn best_of_each_restart<'a>(candidates: impl Iterator<Item = &'a Candidate>) -> Vec<&'a Candidate> {
     let mut all: Vec<&Candidate> = candidates.collect();
-    all.sort_by(|a, b| a.restart.cmp(&b.restart).then(a.loss().total_cmp(&b.loss())));
+    all.arrange_by(|a, b| a.restart.cmp(&b.restart).then(a.loss().total_cmp(&b.loss())));
     all.dedup_by_key(|candidate| candidate.restart);
     all
 }

@@ -8,6 +8,7 @@ use super::reduce::Reduced;
 use super::solution::Solution;
 use crate::error::{Error, Result, check_range};
 use crate::numbers::Numbers;
+use crate::sorting::Arrange;
 use crate::stats::symmetric::{Spectrum, transformed, whitener};
 
 /// A Gaussian's score is −Θx, with Θ its inverse covariance. This is Δ = Σ wₘ(Θₘ − Θ₀).
@@ -48,7 +49,7 @@ pub fn combine(reduced: &Reduced, solution: &Solution, weights: &[f64]) -> Resul
     let scaled =
         whitener(&(errors * reach)).map_or(DMatrix::zeros(size, size), |map| transformed(&difference, &map));
     let mut strengths: Numbers = Spectrum::of(&scaled).values.iter().map(|value| value.abs()).collect();
-    strengths.0.sort_by(|a, b| b.total_cmp(a));
+    strengths.0.arrange_by(|a, b| b.total_cmp(a));
 
     let over = |map: DMatrix<f64>| Numbers::rows_of(&transformed(&difference, &map.transpose()));
     let decoder = solution.decoder(reduced);

@@ -18,6 +18,7 @@ use crate::methods::standard::Standard;
 use crate::methods::{Findings, Fit, Progress, View};
 use crate::notice::NoticeCode;
 use crate::numbers::Numbers;
+use crate::sorting::Arrange;
 use crate::table::Dataset;
 
 const ROWS: [usize; 2] = [50, 5000];
@@ -95,7 +96,7 @@ impl Training {
         let size = strengths.nrows();
         let mut edges: Vec<_> = (0..size * size).map(|at| (at % size, at / size)).collect();
         edges.retain(|&(from, to)| strengths[(from, to)] > least && self.known.allows(from, to));
-        edges.sort_by(|&a, &b| strengths[b].total_cmp(&strengths[a]));
+        edges.arrange_by(|&a, &b| strengths[b].total_cmp(&strengths[a]));
         let mut graph = PartialGraph::of_dag(self.known.required());
         for (from, to) in edges {
             if !graph.adjacent(from).has(to) {

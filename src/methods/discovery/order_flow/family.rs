@@ -7,6 +7,7 @@ use super::ridge::Ridge;
 use super::shape;
 use super::sheet::Sheet;
 use super::spread::Spread;
+use crate::sorting::Arrange;
 
 /// In nats per row: how far one form may trail the other, and still be refined.
 const CLOSE: f64 = 0.03;
@@ -134,7 +135,7 @@ impl<'s> Family<'s> {
             ranked.extend(self.parents[at + 1..].iter().map(|&b| (hint(b), Term::Interaction(a, b))));
         }
         ranked.retain(|(hint, _)| *hint > 0.0);
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.arrange_by(|a, b| b.0.total_cmp(&a.0));
         let most = (regime.rows as usize).div_ceil(ROWS_PER_INTERACTION).min(MOST_INTERACTIONS);
         ranked.into_iter().take(most).map(|(_, term)| term).collect()
     }

@@ -8,6 +8,7 @@ use super::family::Family;
 use super::sheet::Sheet;
 use crate::graph::{Constraints, Nodes};
 use crate::methods::routine::Pace;
+use crate::sorting::Arrange;
 
 /// Both are shares of the charge for an edge. A parent is tried only if its hint reaches the first. It is
 /// taken on trial even if it falls short by the second, since it may pay once others have joined it.
@@ -165,7 +166,7 @@ impl Chooser {
                 .for_each(|(lead, hint)| lead.0 += hint);
         }
         ranked.retain(|lead| lead.0 > LEAST_HINT * self.edge_charge);
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.arrange_by(|a, b| b.0.total_cmp(&a.0));
         self.tried(child, parents).leads.insert(ranked.iter().map(|lead| lead.1).collect()).clone()
     }
 }

@@ -19,6 +19,7 @@ use crate::error::{Result, check_range};
 use crate::flows::{Architecture, Order, PairFlow};
 use crate::methods::fitted::{Form, RowMap, Traced};
 use crate::methods::{Answer, Findings, Fit, Progress, Query, View};
+use crate::sorting::Arrange;
 use crate::stats::Scale;
 use crate::table::Dataset;
 
@@ -75,7 +76,7 @@ impl Fit for NeuralFit {
     async fn step(&mut self) -> Result<()> {
         let mut unfinished: Vec<&mut Stack> =
             self.stacks.iter_mut().filter(|stack| !stack.progress().is_done()).collect();
-        unfinished.sort_by_key(|stack| stack.progress().step);
+        unfinished.arrange_by_key(|stack| stack.progress().step);
         let mut spent = 0;
         for stack in unfinished {
             let work = stack.trainer.work_per_step();

@@ -6,6 +6,7 @@ use super::split::{Pool, best_splits};
 use crate::graph::Nodes;
 use crate::methods::routine::Pace;
 use crate::methods::umni::reduce::Reduced;
+use crate::sorting::Arrange;
 use crate::stats::symmetric::{complement, transformed};
 
 /// The sinks removed so far.
@@ -44,7 +45,7 @@ pub async fn peel(
                 grown.push(History { basis, hits, cost: history.cost + split.cost });
             }
         }
-        grown.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        grown.arrange_by(|a, b| a.cost.total_cmp(&b.cost));
         kept.clear();
         for history in grown {
             if kept.len() < histories && !kept.iter().any(|other| history.has_targets_of(other)) {

@@ -9,6 +9,7 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::graph::Nodes;
 use crate::methods::routine::Pace;
+use crate::sorting::Arrange;
 use crate::stats::symmetric::{Spectrum, inverse, log_determinant, transformed, whitener};
 
 /// Some environments taken together, with each matrix weighted by their rows.
@@ -73,13 +74,13 @@ pub async fn best_splits(environments: &[Pool], width: usize, pace: &Pace) -> Op
             pace.spend(work(total.nrows())).await;
         }
         // A sink may be spared by all environments so far, so that split always stays.
-        grown.sort_by(|a, b| b.hit.is_empty().cmp(&a.hit.is_empty()).then(a.loss.total_cmp(&b.loss)));
+        grown.arrange_by(|a, b| b.hit.is_empty().cmp(&a.hit.is_empty()).then(a.loss.total_cmp(&b.loss)));
         grown.truncate(width + 1);
         beam = grown;
     }
     let map = whitener(&total)?;
     let mut splits: Vec<Split> = beam[1..].iter().map(|partial| partial.finish(environments, &map)).collect();
-    splits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    splits.arrange_by(|a, b| a.cost.total_cmp(&b.cost));
     Some(splits)
 }
 

@@ -50,8 +50,8 @@ impl Tally {
     pub async fn add(&mut self, number: u32, outcome: String, is_refusal: bool) -> JsResult {
         let (tally, outcome) = (&mut self.0, if is_refusal { Err(outcome) } else { Ok(outcome) });
         deferred!(repeats, |tally: &mut experiment::Tally,
-                           number: u32,
-                           outcome: Result<String, String>|
+                            number: u32,
+                            outcome: Result<String, String>|
          -> Converted {
             tally.add(
                 number,

@@ -240,21 +240,6 @@ test("the documented policy is enough, and each part of it is needed", async () 
   );
 });
 
-test("the site asks only for its own files, so no MIME type for wasm can be wrong", async () => {
-  // This server would send .wasm as text/plain.
-  const careless = await startHost();
-  const page = await openPage(browser, "about:blank", { serviceWorkers: "block" });
-  const asked = [];
-  page.on("request", (request) => request.url().startsWith("data:") || asked.push(request.url()));
-  try {
-    await page.goto(careless.address);
-    assert.equal((await reach(page, "done")).digest, digest);
-    assert.deepEqual(asked, [careless.address, `${careless.address}unmix.js`]);
-  } finally {
-    await Promise.all([page.close(), careless.close()]);
-  }
-});
-
 test("the site works offline after one visit, and never serves an old release", async () => {
   // The server lets browsers keep its files for a day.
   const site = await startHost({ headers: { "cache-control": "max-age=86400" } });

@@ -276,7 +276,7 @@ test("a damaged model is refused, or else runs", async () => {
     }
     assert.deepEqual([...codes], ["invalid-model"]);
     await assert.rejects(applyModel(files["model.json"].slice(0, 200), rows), /cut short/);
-    await assert.rejects(applyModel(JSON.stringify({ ...model, version: 2 }), rows), /version 2/);
+    await assert.rejects(applyModel(JSON.stringify({ ...model, version: 3 }), rows), /version 3/);
     await assert.rejects(applyModel(files["report.json"], rows), /not a model/);
   }
 });

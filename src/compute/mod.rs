@@ -36,7 +36,7 @@ mod state;
 mod trace;
 mod trainer;
 
-pub(crate) use cpu::kernels::{sum, tanh};
+pub(crate) use cpu::kernels::sum;
 pub use moments::Moments;
 pub use parameters::{Dense, Parameters, Vector};
 pub use placement::{Backend, BackendChoice, Placement, place};

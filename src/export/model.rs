@@ -10,13 +10,14 @@ use super::sheet::Sheet;
 use super::{Contents, File};
 use crate::error::{Error, Result};
 use crate::experiment::{Report, Run};
-use crate::methods::fitted::{RowMap, implied_by};
+use crate::methods::fitted::{Form, RowMap, implied_by};
 use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
 use crate::table::{Dataset, MAX_COLUMNS, Table, check_shape};
 
 const FORMAT: &str = "unmix-model";
-const VERSION: u64 = 1;
+/// The latest that can be read. Version 2 only adds terms to `order-flow`, so other models stay at 1.
+const VERSION: u64 = 2;
 pub const MAX_MODEL_BYTES: usize = 64 << 20;
 const BLOCK_ROWS: usize = 4096;
 
@@ -63,7 +64,7 @@ impl Model {
         let map = map.map_err(|reason| Error::NothingToApply { method, reason })?;
         Ok(Self(Saved {
             format: FORMAT.into(),
-            version: VERSION,
+            version: if matches!(map.form, Form::Triangular(_)) { 2 } else { 1 },
             release: report.release.clone(),
             method: method.into(),
             variables: report.findings.variables.clone(),
@@ -80,9 +81,11 @@ impl Model {
         let invalid = Error::InvalidModel;
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
         match serde_json::from_slice(json) {
-            Ok(Header { format, version: VERSION }) if format == FORMAT => {}
+            Ok(Header { format, version: 1..=VERSION }) if format == FORMAT => {}
             Ok(Header { format, version }) if format == FORMAT => {
-                return Err(invalid(format!("it has version {version}, and this release reads {VERSION}")));
+                return Err(invalid(format!(
+                    "it has version {version}, and this release reads up to {VERSION}"
+                )));
             }
             Err(error) if error.is_eof() => return Err(invalid("it is cut short".into())),
             _ => return Err(invalid("it is not a model.json that Unmix saved".into())),

@@ -3,16 +3,18 @@
 use nalgebra::DMatrix;
 use ndarray::{Array2, CowArray, Ix2};
 use rand::seq::index;
+use wide::f64x4;
 
 use super::Findings;
 use crate::error::{Error, Result};
 use crate::notice::{Notice, NoticeCode};
 use crate::random::{Purpose, stream};
-use crate::stats::{Scale, order};
-use crate::table::{Dataset, check_independent, check_variety};
+use crate::stats::{Scale, bulk, order};
+use crate::table::{Dataset, Runs, check_independent, check_variety};
 
 /// A sum of columns that was rounded to five digits still falls below this.
 const LEAST_VARIANCE: f64 = 1e-9;
+const BLOCK_ROWS: usize = 512;
 
 pub struct Standard {
     pub names: Vec<String>,
@@ -36,17 +38,26 @@ impl Standard {
     pub fn of_rows(data: &Dataset, rows: &[usize], least_rows: usize) -> Result<Self> {
         Self::check_shape(data, rows.len(), least_rows)?;
         let size = data.names.len();
-        let (mut values, mut scales, mut notices) =
-            (Array2::zeros((size, rows.len())), Vec::new(), Vec::new());
-        for ((name, column), mut standard) in data.names.iter().zip(&data.columns).zip(values.rows_mut()) {
-            let raw: Vec<f64> = rows.iter().map(|&row| column[row]).collect();
-            notices.extend(check_variety(name, &raw)?);
-            let scale = Scale::of(&raw);
-            standard.iter_mut().zip(raw).for_each(|(slot, value)| *slot = scale.standardise(value));
-            scales.push(scale);
+        let (mut cells, mut scales, mut notices) =
+            (Vec::with_capacity(size * rows.len()), Vec::new(), Vec::new());
+        let runs = Runs::of(rows);
+        for (name, column) in data.names.iter().zip(&data.columns) {
+            let own = runs.append(column, &mut cells);
+            notices.extend(check_variety(name, own)?);
+            scales.push(bulk::standardise(own));
         }
-        let products = values.dot(&values.t());
-        let correlation = DMatrix::from_fn(size, size, |a, b| products[[a, b]] / rows.len() as f64);
+        let mut correlation = DMatrix::zeros(size, size);
+        // A block of rows at a time stays in the cache.
+        for start in (0..rows.len()).step_by(BLOCK_ROWS) {
+            let block = |at: usize| &cells[at * rows.len()..][start..rows.len().min(start + BLOCK_ROWS)];
+            for a in 0..size {
+                for b in 0..=a {
+                    correlation[(a, b)] += bulk::dot(block(a), block(b)) / rows.len() as f64;
+                    correlation[(b, a)] = correlation[(a, b)];
+                }
+            }
+        }
+        let values = Array2::from_shape_vec((size, rows.len()), cells).expect("each column has every row");
         notices.extend(check_independent(&data.names, &correlation, LEAST_VARIANCE)?);
         Ok(Self { names: data.names.clone(), scales, values, correlation, notices })
     }
@@ -66,6 +77,22 @@ impl Standard {
         self.values.ncols()
     }
 
+    pub fn column(&self, column: usize) -> &[f64] {
+        self.values.row(column).to_slice().expect("a variable's values are contiguous")
+    }
+
+    /// The same data, with the columns in this order.
+    pub fn rearranged(self, columns: &[usize]) -> Self {
+        let cells = columns.iter().map(|&column| self.column(column)).collect::<Vec<_>>().concat();
+        Self {
+            names: columns.iter().map(|&column| self.names[column].clone()).collect(),
+            scales: columns.iter().map(|&column| self.scales[column]).collect(),
+            values: Array2::from_shape_vec(self.values.dim(), cells).expect("the shape is the same"),
+            correlation: self.correlation.select_rows(columns).select_columns(columns),
+            notices: self.notices,
+        }
+    }
+
     /// The values of all rows, or of a random `most` of them with a notice.
     pub fn at_most(&self, most: usize, seed: u32) -> (CowArray<'_, f64, Ix2>, Option<Notice>) {
         if self.rows() <= most {
@@ -81,7 +108,7 @@ impl Standard {
     /// The columns, sorted by a number that neither units nor signs change, and that two hardly ever share.
     pub fn intrinsic_order(&self) -> Vec<usize> {
         let key = |column: usize| {
-            let size = self.values.row(column).fold(0.0, |total, value| total + value.abs());
+            let size = bulk::sum_of(self.column(column), f64x4::abs);
             self.correlation.column(column).norm_squared() + size / self.rows() as f64
         };
         order(&(0..self.size()).map(key).collect::<Vec<_>>())

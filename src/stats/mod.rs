@@ -1,8 +1,10 @@
 //! Summaries of samples. Logarithms and exponentials come from `libm`, for equal bits everywhere.
 
+pub(crate) mod bulk;
 mod dependence;
 mod entropy;
 mod estimate;
+pub(crate) mod lanes;
 mod matching;
 mod moments;
 mod powers;

@@ -27,7 +27,9 @@ impl Scale {
     /// The scale of finite values that are not all equal.
     pub fn of(values: &[f64]) -> Self {
         // Dividing by the largest first keeps the squares of huge or tiny values in range.
-        let largest = values.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+        let largest = values
+            .iter()
+            .fold(0.0, |largest: f64, value| if value.abs() > largest { value.abs() } else { largest });
         let shrunk: Vec<f64> = values.iter().map(|value| value / largest).collect();
         Self { centre: mean(&shrunk) * largest, spread: standard_deviation(&shrunk) * largest }
     }

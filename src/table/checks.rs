@@ -5,6 +5,7 @@ use nalgebra::DMatrix;
 use super::Dataset;
 use crate::error::{Error, Result, quoted_list};
 use crate::notice::{Notice, NoticeCode};
+use crate::stats::symmetric::Spectrum;
 
 const FEW_VALUES: usize = 10;
 /// A sum of columns that was rounded to three digits falls below this variance.
@@ -81,12 +82,17 @@ pub fn check_independent(
     correlation: &DMatrix<f64>,
     least_variance: f64,
 ) -> Result<Option<Notice>> {
-    let eigen = correlation.clone().symmetric_eigen();
+    // A factorisation shows cheaply that no mix comes close, which is the usual case.
+    let mut lowered = correlation.clone();
+    (0..names.len()).for_each(|at| lowered[(at, at)] -= least_variance.max(NEARLY_FLAT));
+    if lowered.cholesky().is_some() {
+        return Ok(None);
+    }
+    let spectrum = Spectrum::of(correlation);
     let flatter_than = |variance: f64, least_weight: f64| {
-        let flat: Vec<usize> = (0..names.len()).filter(|&axis| eigen.eigenvalues[axis] < variance).collect();
-        let is_involved = |&column: &usize| {
-            flat.iter().any(|&axis| eigen.eigenvectors[(column, axis)].abs() > least_weight)
-        };
+        let flat: Vec<usize> = (0..names.len()).filter(|&axis| spectrum.values[axis] < variance).collect();
+        let is_involved =
+            |&column: &usize| flat.iter().any(|&axis| spectrum.vectors[(column, axis)].abs() > least_weight);
         (!flat.is_empty()).then(|| quoted_list((0..names.len()).filter(is_involved).map(|at| &names[at])))
     };
     if let Some(columns) = flatter_than(least_variance, 1e-3) {

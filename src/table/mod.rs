@@ -13,6 +13,7 @@ mod layout;
 mod read;
 mod records;
 mod rows;
+mod runs;
 mod select;
 mod split;
 mod summary;
@@ -26,6 +27,7 @@ pub use environment::Environment;
 pub(crate) use formulas::guard;
 pub use read::read;
 pub use rows::{BLOCK_ROWS, GivenScores, RowSource, Rows};
+pub(crate) use runs::Runs;
 pub use select::ColumnRef;
 pub use summary::{ColumnKind, ColumnSummary, TableSummary};
 

@@ -86,6 +86,37 @@ fn linear_gaussian_edges_are_directed_only_by_colliders_interventions_or_knowled
 }
 
 #[test]
+fn coarse_columns_leave_edges_undirected_rather_than_reversed() {
+    for (seed, coarse) in (0..6).flat_map(|seed| [(seed, 0), (seed, 1)]) {
+        let mut random = stream(seed, Purpose::Data);
+        let x: Vec<f64> = (0..1000).map(|_| normal(&mut random)).collect();
+        let y = x.iter().map(|x| x + normal(&mut random)).collect();
+        let mut columns = [("x".into(), x), ("y".into(), y)];
+        let round = if seed % 2 == 0 { f64::signum } else { |value: f64| (value / 2.0).round() };
+        columns[coarse].1.iter_mut().for_each(|value| *value = round(*value));
+        let findings = fit(1, table(&columns), order_flow()).findings;
+        assert_eq!(findings.edges.unwrap()[0].kind, EdgeKind::Undirected, "{seed}, {coarse}");
+        assert!(findings.notices.iter().any(|notice| notice.message.contains("are coarse")));
+
+        let told = json!({ "name": "order-flow", "knowledge": { "tiers": [["x"], ["y"]] } });
+        assert_eq!(arrows(&fit(1, table(&columns), told)), ["x → y"]);
+    }
+}
+
+#[test]
+fn a_parent_that_acts_only_with_two_others_is_found() {
+    let mut random = stream(2, Purpose::Data);
+    let [a, b, c, noise]: [Vec<f64>; 4] = [(); 4].map(|()| (0..1000).map(|_| normal(&mut random)).collect());
+    let effect = |row: usize| {
+        let [a, b, c] = [&a, &b, &c].map(|values| values[row].tanh());
+        a + b + 0.6 * a * b * c + 0.5 * noise[row]
+    };
+    let y = (0..1000).map(effect).collect();
+    let columns = [("a".into(), a), ("b".into(), b), ("c".into(), c), ("y".into(), y)];
+    assert_eq!(arrows(&fit(1, table(&columns), order_flow())), ["a → y", "b → y", "c → y"]);
+}
+
+#[test]
 fn a_table_takes_its_targets_from_the_options() {
     let mut random = stream(5, Purpose::Data);
     let environment: Vec<f64> = (0..600).map(|row| f64::from(row % 2)).collect();

@@ -1,47 +1,77 @@
 //! Functions of a column, and a test of whether two of them are related.
 
 use libm::log;
-use ndarray::Array1;
+use wide::f32x4;
+
+use crate::stats::bulk;
+use crate::stats::lanes::{Column, add_scaled, column, dot, sum_of, times};
+
+/// In single precision, less than this may be rounding.
+const LEAST_VARIANCE: f64 = 1e-9;
 
 /// A function's values over the sample, with mean 0 and variance 1, or all 0 if they do not vary.
 #[derive(Clone)]
-pub struct Feature(pub Array1<f64>);
+pub struct Feature {
+    pub values: Column,
+    pub count: usize,
+}
 
 impl Feature {
-    pub fn new(mut values: Array1<f64>) -> Self {
-        let count = values.len() as f64;
-        values -= values.sum() / count;
-        let variance = values.dot(&values) / count;
-        Self(values * if variance > 1e-18 { variance.sqrt().recip() } else { 0.0 })
+    /// Takes `count` values of about unit size.
+    #[inline(never)]
+    pub fn new(mut values: Column, count: usize) -> Self {
+        let mean = f32x4::splat((sum_of(&values, |four| four) / count as f64) as f32);
+        values.iter_mut().for_each(|four| *four -= mean);
+        bytemuck::cast_slice_mut::<_, f32>(&mut values)[count..].fill(0.0);
+        let variance = dot(&values, &values) / count as f64;
+        let gain = if variance > LEAST_VARIANCE { variance.sqrt().recip() as f32 } else { 0.0 };
+        values.iter_mut().for_each(|four| *four *= f32x4::splat(gain));
+        Self { values, count }
+    }
+
+    /// Takes values in any units. It is all 0 if one is not finite.
+    pub fn of(mut values: Vec<f64>) -> Self {
+        if !bulk::standardise(&mut values).spread.is_normal() {
+            values.fill(0.0);
+        }
+        Self { values: column(&values), count: values.len() }
     }
 
     pub fn correlation(&self, other: &Self) -> f64 {
-        self.0.dot(&other.0) / self.0.len() as f64
+        self.mean_product(&other.values)
     }
 
     /// A bounded version, in which no far-out row can pass for a pattern.
-    pub fn squashed(&self) -> Array1<f64> {
-        self.0.mapv(|value| value / (1.0 + value * value).sqrt())
+    #[inline(never)]
+    pub fn squashed(&self) -> Column {
+        self.values.iter().map(|&four| four / (four * four + 1.0).sqrt()).collect()
     }
 
     /// An even and an odd curve, each less the part that a straight line explains.
     pub fn curves(&self) -> [Self; 2] {
         let squashed = self.squashed();
-        [&squashed * &squashed, squashed].map(|mut curve| {
-            let slope = curve.dot(&self.0) / self.0.len() as f64;
-            curve.scaled_add(-slope, &self.0);
-            Self::new(curve)
+        [times(&squashed, &squashed), squashed].map(|mut curve| {
+            let slope = self.mean_product(&curve);
+            add_scaled(&mut curve, &self.values, -slope);
+            Self::new(curve, self.count)
         })
     }
 
     /// For a residual, a measure of its size and one of its shape. Each has a mean slope of 0, so an
     /// error in the fitted weights does not move it, to first order.
     pub fn aspects(&self) -> [Self; 2] {
-        let squashed = self.squashed();
-        let slopes = squashed.mapv(|value| (1.0 - value * value) * (1.0 - value * value).sqrt());
-        let tilt = 2.0 * squashed.dot(&slopes) / slopes.sum();
-        let shape = &squashed - &(&self.0 * (slopes.sum() / slopes.len() as f64));
-        [&squashed * &(&squashed - tilt), shape].map(Self::new)
+        let mut shape = self.squashed();
+        let mut size = times(&shape, &shape);
+        let slopes: Column = size.iter().map(|&square| (1.0 - square) * (1.0 - square).sqrt()).collect();
+        // The padding has a slope of 1.
+        let slope = sum_of(&slopes, |four| four) - (4 * slopes.len() - self.count) as f64;
+        add_scaled(&mut size, &shape, -2.0 * dot(&shape, &slopes) / slope);
+        add_scaled(&mut shape, &self.values, -slope / self.count as f64);
+        [size, shape].map(|values| Self::new(values, self.count))
+    }
+
+    fn mean_product(&self, values: &[f32x4]) -> f64 {
+        dot(&self.values, values) / self.count as f64
     }
 }
 
@@ -62,10 +92,13 @@ impl Bar {
 
     /// The size of the correlation, if it clears the bar.
     pub fn cleared(self, a: &Feature, b: &Feature) -> Option<f64> {
-        let (size, count) = (a.correlation(b).abs(), a.0.len() as f64);
+        let (size, count) = (a.correlation(b).abs(), a.count as f64);
         let evidence = count * size * size;
         // A few rows that are large in both make the correlation less certain than usual.
-        let inflation = || (&a.0 * &b.0).pow2().sum() / count - size * size;
+        let inflation = || {
+            let products = times(&a.values, &b.values);
+            dot(&products, &products) / count - size * size
+        };
         (size > self.correlation && evidence > self.evidence && evidence > self.evidence * inflation())
             .then_some(size)
     }

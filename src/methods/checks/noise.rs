@@ -1,11 +1,12 @@
 //! Looks for dependence in what a fit takes to be independent noise.
 
 use super::feature::{Bar, Feature, likewise, strongest};
-use super::sample::{Sample, standard};
+use super::sample::Sample;
 use super::{Model, graph_of};
 use crate::graph::{Nodes, PartialGraph};
 use crate::methods::Findings;
 use crate::methods::discovery::Flow;
+use crate::stats::lanes::cells;
 use crate::stats::nonlinear_residual;
 
 /// A nonlinear regression on more parents than this is too rough to judge a residual by.
@@ -39,14 +40,16 @@ impl<'a> Noise<'a> {
             Model::Additive => {
                 dag.nodes().iter().map(|node| additive_term(sample, node, dag.parents(node))).collect()
             }
-            Model::Flow => flow?.noise(&sample.raw).iter().map(|values| Some(standard(values))).collect(),
+            Model::Flow => {
+                flow?.noise(&sample.raw).into_iter().map(|values| Some(Feature::of(values))).collect()
+            }
             Model::Sources => {
                 let sources = findings.latents.as_ref()?;
                 names = sources.keys().collect();
                 let sampled = |values: &[f64]| -> Option<Vec<f64>> {
                     sample.positions.iter().map(|&at| values.get(at).copied()).collect()
                 };
-                sources.values().map(|values| Some(standard(&sampled(values)?))).collect()
+                sources.values().map(|values| Some(Feature::of(sampled(values)?))).collect()
             }
             Model::Own => return None,
         };
@@ -80,7 +83,7 @@ impl<'a> Noise<'a> {
         let on_parent = |parent: usize| {
             let column = &self.sample.columns()[parent];
             let [even, odd] = column.curves();
-            let features = [Feature::new(column.squashed()), even, odd];
+            let features = [Feature::new(column.squashed(), column.count), even, odd];
             self.dag.children(parent).iter().filter_map(move |child| {
                 let bend = || bar.best(self.terms[child].as_slice(), &features[1..]);
                 Some((bar.best(&aspects[child], &features).or_else(bend)?, (parent, child)))
@@ -126,12 +129,15 @@ impl<'a> Noise<'a> {
 }
 
 fn additive_term(sample: &Sample, node: usize, parents: Nodes) -> Option<Feature> {
-    let values = |column: usize| sample.columns()[column].0.to_vec();
+    let values = |column: usize| {
+        let Feature { values, count } = &sample.columns()[column];
+        cells(values)[..*count].iter().map(|&value| f64::from(value)).collect::<Vec<_>>()
+    };
     match parents.len() {
         0 => Some(sample.columns()[node].clone()),
         1..=MOST_NONLINEAR_PARENTS => {
             let inputs: Vec<Vec<f64>> = parents.iter().map(values).collect();
-            Some(standard(&nonlinear_residual(&inputs, &values(node))?))
+            Some(Feature::of(nonlinear_residual(&inputs, &values(node))?))
         }
         _ => None,
     }

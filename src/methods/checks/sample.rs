@@ -3,12 +3,13 @@
 use std::cell::OnceCell;
 
 use nalgebra::{DMatrix, DVector};
-use ndarray::Array1;
+use wide::f32x4;
 
 use super::feature::{Bar, Feature, likewise, strongest};
 use crate::graph::Nodes;
-use crate::stats::{Scale, standardised};
-use crate::table::Dataset;
+use crate::stats::bulk;
+use crate::stats::lanes::{add_scaled, cells};
+use crate::table::{Dataset, Runs};
 
 const LEAST_ROWS: usize = 50;
 /// A long table is seen through evenly spaced runs of this many neighbouring rows.
@@ -23,8 +24,8 @@ pub struct Sample {
     pub positions: Vec<usize>,
     /// In the user's units.
     pub raw: Vec<Vec<f64>>,
-    /// The rows of the sample that come straight after the one before.
-    successors: Vec<usize>,
+    /// The rows of the sample that the next one follows straight on.
+    predecessors: Runs,
     /// Over all observational rows, since a sample would miss the outliers. Empty unless asked for.
     kurtoses: Vec<f64>,
     columns: OnceCell<Vec<Feature>>,
@@ -47,15 +48,14 @@ impl Sample {
         let follows = |&at: &usize| {
             positions[at] == positions[at - 1] + 1 && data.gaps.binary_search(&rows[positions[at]]).is_err()
         };
-        let sampled = |column: &Vec<f64>| positions.iter().map(|&at| column[rows[at]]).collect();
+        let predecessors: Vec<usize> = (1..positions.len()).filter(follows).map(|at| at - 1).collect();
+        let (all, sampled) = (Runs::of(&rows), Runs::of(&Runs::of(&positions).cells(&rows)));
         let tailed = data.columns.iter().filter(|_| measures_tails);
         Some(Self {
             names: data.names.clone(),
-            raw: data.columns.iter().map(sampled).collect(),
-            successors: (1..positions.len()).filter(follows).collect(),
-            kurtoses: tailed
-                .map(|column| kurtosis(&rows.iter().map(|&row| column[row]).collect::<Vec<_>>()))
-                .collect(),
+            raw: data.columns.iter().map(|column| sampled.cells(column)).collect(),
+            predecessors: Runs::of(&predecessors),
+            kurtoses: tailed.map(|column| kurtosis(all.cells(column))).collect(),
             positions,
             columns: OnceCell::new(),
             correlation: OnceCell::new(),
@@ -63,14 +63,14 @@ impl Sample {
     }
 
     pub fn columns(&self) -> &[Feature] {
-        self.columns.get_or_init(|| self.raw.iter().map(|values| standard(values)).collect())
+        self.columns.get_or_init(|| self.raw.iter().map(|values| Feature::of(values.clone())).collect())
     }
 
     pub fn correlation(&self) -> &DMatrix<f64> {
         self.correlation.get_or_init(|| {
             let (columns, size) = (self.columns(), self.names.len());
             // A little more than 1 on the diagonal keeps every block invertible.
-            let mut matrix = DMatrix::from_diagonal_element(size, size, 1.0 + 1e-9);
+            let mut matrix = DMatrix::from_diagonal_element(size, size, 1.0 + 2e-6);
             for (a, b) in Nodes::below(size).pairs() {
                 matrix[(a, b)] = columns[a].correlation(&columns[b]);
                 matrix[(b, a)] = matrix[(a, b)];
@@ -86,9 +86,12 @@ impl Sample {
         let shared = DVector::from_fn(given.len(), |at, _| correlation[(given[at], column)]);
         let factor = correlation.select_rows(&given).select_columns(&given).cholesky();
         let weights = factor.map_or(shared.scale(0.0), |factor| factor.solve(&shared));
-        let mut left = columns[column].0.clone();
-        given.iter().zip(&weights).for_each(|(&other, weight)| left.scaled_add(-weight, &columns[other].0));
-        Feature::new(left)
+        let mut left = columns[column].values.clone();
+        given
+            .iter()
+            .zip(&weights)
+            .for_each(|(&other, weight)| add_scaled(&mut left, &columns[other].values, -weight));
+        Feature::new(left, self.positions.len())
     }
 
     pub fn tail_doubt(&self) -> Option<String> {
@@ -105,8 +108,10 @@ impl Sample {
         let bar = Bar::new(self.names.len(), LEAST_AUTOCORRELATION);
         let resemblance = |(column, name): (&Feature, _)| {
             let values = column.squashed();
-            let [before, after] =
-                [1, 0].map(|lag| Feature::new(self.successors.iter().map(|&at| values[at - lag]).collect()));
+            let [before, after] = [0, 1].map(|lead| {
+                let cells = self.predecessors.cells(&cells(&values)[lead..]);
+                Feature::new(bytemuck::pod_collect_to_vec::<_, f32x4>(&cells), cells.len())
+            });
             Some((bar.cleared(&before, &after)?, (name, before.correlation(&after))))
         };
         let ((name, size), others) =
@@ -120,14 +125,7 @@ impl Sample {
     }
 }
 
-/// All 0 for values that are constant or not finite.
-pub fn standard(values: &[f64]) -> Feature {
-    let values = Array1::from_vec(standardised(values));
-    Feature(if values.sum().is_finite() { values } else { Array1::zeros(values.len()) })
-}
-
-fn kurtosis(values: &[f64]) -> f64 {
-    let scale = Scale::of(values);
-    let squares = values.iter().map(|&value| scale.standardise(value) * scale.standardise(value));
-    squares.map(|square| square * square).sum::<f64>() / values.len() as f64
+fn kurtosis(mut values: Vec<f64>) -> f64 {
+    bulk::standardise(&mut values);
+    bulk::sum_of(&values, |four| (four * four) * (four * four)) / values.len() as f64
 }

@@ -2,8 +2,6 @@
 
 use std::pin::Pin;
 
-use ndarray::Axis;
-
 use super::gaussian::Gaussian;
 use crate::error::Result;
 use crate::graph::{Claim, Constraints, Knowledge, PartialGraph};
@@ -42,13 +40,7 @@ impl Problem {
         let names: Vec<String> = columns.iter().map(|&column| data.names[column].clone()).collect();
         let constraints = knowledge.resolve(&names)?;
         Ok(Box::new(GraphFit::new(data, claim, |data, board, pace| async move {
-            let data = Standard {
-                names,
-                scales: columns.iter().map(|&column| data.scales[column]).collect(),
-                values: data.values.select(Axis(0), &columns),
-                correlation: data.correlation.select_rows(&columns).select_columns(&columns),
-                notices: data.notices,
-            };
+            let data = data.rearranged(&columns);
             algorithm(Self { gaussian: Gaussian::new(&data), data, constraints, board, pace, columns }).await;
             Ok(())
         })))

@@ -1,6 +1,8 @@
 //! A table in an arrangement that depends only on its contents, for methods that search or start at
 //! random. Their results then stay the same when the columns or rows come in another order.
 
+use std::cmp::Ordering;
+
 use rand::seq::{SliceRandom, index};
 
 use crate::error::Result;
@@ -46,9 +48,10 @@ impl Arranged {
         columns.iter().enumerate().for_each(|(place, &column)| places[column] = place);
 
         let mut order: Vec<usize> = (0..chosen.len()).collect();
-        for &column in columns.iter().rev() {
-            order.sort_by(|&a, &b| standard.values[[column, a]].total_cmp(&standard.values[[column, b]]));
-        }
+        order.sort_by(|&a, &b| {
+            let by = |&column: &usize| standard.values[[column, a]].total_cmp(&standard.values[[column, b]]);
+            columns.iter().map(by).find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
+        });
         order.shuffle(&mut stream(seed, Purpose::RowOrder));
         let arranged = Self {
             names: columns.iter().map(|&column| standard.names[column].clone()).collect(),

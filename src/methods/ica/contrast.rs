@@ -5,6 +5,7 @@ use std::f64::consts::LN_2;
 use wide::f32x4;
 
 use crate::compute::sum;
+use crate::stats::lanes::{Column, dot};
 
 /// A Gaussian sample gathers this many nats of evidence against being one about once in 200.
 pub const LEAST_EVIDENCE: f64 = 5.3;
@@ -13,16 +14,16 @@ const BLOCK: usize = 64;
 
 /// Values with mean 0 and variance 1, padded with zeros, which add nothing to the contrast.
 pub struct Packed {
-    vectors: Vec<f32x4>,
+    vectors: Column,
     count: usize,
 }
 
 impl Packed {
-    pub fn new(values: impl IntoIterator<Item = f64>) -> Self {
-        let mut values: Vec<f32> = values.into_iter().map(|value| value as f32).collect();
-        let count = values.len();
-        values.resize(count.next_multiple_of(4), 0.0);
-        Self { vectors: values.as_chunks().0.iter().map(|&four| f32x4::from_array(four)).collect(), count }
+    /// Takes `count` values with mean 0.
+    pub fn new(mut vectors: Column, count: usize) -> Self {
+        let gain = f32x4::splat((count as f64 / dot(&vectors, &vectors)).sqrt() as f32);
+        vectors.iter_mut().for_each(|four| *four *= gain);
+        Self { vectors, count }
     }
 
     pub fn negentropy(&self) -> f64 {

@@ -1,16 +1,17 @@
 //! Symmetric FastICA with the log-cosh contrast (Hyvärinen, 1999).
 
 use nalgebra::DMatrix;
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::ArrayView2;
 use wide::f32x4;
 
 use super::contrast::LEAST_EVIDENCE;
-use crate::compute::{sum, tanh};
 use crate::methods::routine::Pace;
 use crate::methods::standard::Standard;
 use crate::notice::Notice;
 use crate::random::{Purpose, normal, stream};
-use crate::stats::order;
+use crate::stats::bulk;
+use crate::stats::lanes::{Column, add_mix, column, cross, total};
+use crate::stats::symmetric::Spectrum;
 
 /// Keeps a tile and its projections in the cache.
 const TILE_ROWS: usize = 512;
@@ -31,11 +32,35 @@ const GAUSSIAN_VARIANCE: f64 = 0.1249;
 /// are white; measuring it on some of them would only add noise.
 const LINEAR_PART: f32 = 0.6;
 
+/// A run of rows.
+pub struct Tile {
+    columns: Vec<Column>,
+    pub rows: usize,
+}
+
+impl Tile {
+    /// Takes `[column][row]`.
+    pub fn all(values: ArrayView2<f64>) -> impl Iterator<Item = Self> {
+        let (count, cells) = (values.ncols(), values.to_slice().expect("the values are contiguous"));
+        (0..count).step_by(TILE_ROWS).map(move |start| {
+            let rows = TILE_ROWS.min(count - start);
+            Self { columns: cells.chunks(count).map(|cells| column(&cells[start..][..rows])).collect(), rows }
+        })
+    }
+
+    /// The sum of its columns, each times its weight.
+    pub fn mix(&self, weights: &[f64]) -> Column {
+        let mut sums = vec![f32x4::ZERO; self.rows.div_ceil(4)];
+        add_mix(&mut sums, &self.columns, weights);
+        sums
+    }
+}
+
 pub struct FixedPoint {
     /// From standard units to uncorrelated ones. Its rows do not depend on the order of the columns.
     whitening: DMatrix<f64>,
-    /// The rows in standard units, as `[column][row]`.
-    tiles: Vec<Array2<f32>>,
+    /// The rows in standard units.
+    tiles: Vec<Tile>,
     /// Above 1 during the warm-up, which skips tiles.
     stride: usize,
     rotation: DMatrix<f64>,
@@ -51,20 +76,11 @@ impl FixedPoint {
     pub fn new(data: &Standard, seed: u32) -> (Self, Option<Notice>) {
         let size = data.size();
         let (values, notice) = data.at_most((MAX_WORK / (size * size)).min(MAX_ROWS), seed);
-        let tile = |rows: ArrayView2<f64>| {
-            let mut tile = Vec::with_capacity(rows.len());
-            for column in rows.rows() {
-                tile.extend(
-                    column.as_slice().expect("rows are contiguous").iter().map(|&value| value as f32),
-                );
-            }
-            Array2::from_shape_vec(rows.dim(), tile).expect("the shape is the same")
-        };
         let mut random = stream(seed, Purpose::Rotations);
         let start = DMatrix::from_fn(size, size, |_, _| normal(&mut random));
         let ica = Self {
             whitening: whitening(data),
-            tiles: values.axis_chunks_iter(Axis(1), TILE_ROWS).map(tile).collect(),
+            tiles: Tile::all(values.view()).collect(),
             stride: (values.ncols() / (WARM_UP_ROWS * size)).max(1),
             rotation: orthonormal(&start).unwrap_or_else(|| DMatrix::identity(size, size)),
             turns: Vec::new(),
@@ -104,18 +120,20 @@ impl FixedPoint {
 
     /// E[z·tanh(w·z)] − E[tanh′(w·z)]·w for each direction w, and over how many whitened rows z.
     async fn update(&self, pace: &Pace) -> (DMatrix<f64>, f64) {
-        let (size, unmixing) = (self.rotation.nrows(), self.unmixing());
-        let weights = Array2::from_shape_fn((size, size), |place| unmixing[place] as f32);
+        let (size, weights) = (self.rotation.nrows(), self.unmixing().transpose());
         let (mut pulls, mut squares, mut rows) = (DMatrix::<f64>::zeros(size, size), vec![0.0; size], 0.0);
         for tile in self.tiles.iter().step_by(self.stride) {
-            let mut slopes = weights.dot(tile);
-            for (mut slopes, total) in slopes.rows_mut().into_iter().zip(&mut squares) {
-                *total += f64::from(squash(slopes.as_slice_mut().expect("rows are contiguous")));
+            let mut slopes = Vec::with_capacity(size);
+            for (weights, total) in weights.as_slice().chunks(size).zip(&mut squares) {
+                let mut source = tile.mix(weights);
+                *total += squash(&mut source);
+                slopes.push(source);
             }
             // Column by column, as nalgebra stores them.
-            pulls.iter_mut().zip(&tile.dot(&slopes.t())).for_each(|(total, &pull)| *total += f64::from(pull));
-            rows += tile.ncols() as f64;
-            pace.spend(tile.len() * (size + 5)).await;
+            let products = cross(&tile.columns, &slopes);
+            pulls.as_mut_slice().iter_mut().zip(products).for_each(|(total, pull)| *total += pull);
+            rows += tile.rows as f64;
+            pace.spend(tile.rows * size * (size + 5)).await;
         }
         let mut update = pulls * self.whitening.transpose() / rows;
         for (source, square) in squares.into_iter().enumerate() {
@@ -128,44 +146,35 @@ impl FixedPoint {
     }
 }
 
-/// Applies tanh less its linear part, and returns the sum of tanh².
-fn squash(values: &mut [f32]) -> f32 {
-    let (fours, rest) = values.as_chunks_mut();
-    let mut last = [0.0; 4];
-    last[..rest.len()].copy_from_slice(rest);
-    let mut squares = f32x4::ZERO;
-    for part in [fours, std::slice::from_mut(&mut last)] {
-        for four in part {
-            let value = f32x4::from_array(*four);
-            let slope = tanh(value);
-            (*four, squares) = ((slope - LINEAR_PART * value).to_array(), squares + slope * slope);
-        }
+/// Applies tanh less its linear part, and returns the sum of tanh². Any odd curve leaves independent
+/// sources fixed, so Lambert's continued fraction, good to 0.0014, stands in for tanh.
+#[inline(never)]
+fn squash(values: &mut [f32x4]) -> f64 {
+    let (reach, mut squares) = (f32x4::splat(3.65), f32x4::ZERO);
+    for value in values {
+        let u = value.fast_max(-reach).fast_min(reach);
+        let square = u * u;
+        let slope = u * ((square + 105.0) * square + 945.0) / ((15.0 * square + 420.0) * square + 945.0);
+        (*value, squares) = (slope - LINEAR_PART * *value, squares + slope * slope);
     }
-    rest.copy_from_slice(&last[..rest.len()]);
-    sum(squares)
+    total(squares)
 }
 
 /// The principal axes over their spreads, by size. Their signs follow the columns' skews.
 fn whitening(data: &Standard) -> DMatrix<f64> {
-    let eigen = data.correlation.clone().symmetric_eigen();
-    let skews = data
-        .values
-        .rows()
-        .into_iter()
-        .map(|column| column.fold(0.0, |total, value| total + value * value * value));
-    let leanings = eigen.eigenvectors.tr_mul(&DMatrix::from_iterator(data.size(), 1, skews));
-    let axes = order(eigen.eigenvalues.as_slice());
-    DMatrix::from_fn(data.size(), data.size(), |at, column| {
-        let axis = axes[at];
-        leanings[axis].signum() * eigen.eigenvectors[(column, axis)] / eigen.eigenvalues[axis].sqrt()
-    })
+    let mut axes = Spectrum::of(&data.correlation).scaled(data.size(), -0.5);
+    let skew = |column: usize| bulk::sum_of(data.column(column), |four| four * four * four);
+    let skews: Vec<f64> = (0..data.size()).map(skew).collect();
+    for axis in axes.as_mut_slice().chunks_mut(data.size()) {
+        let sign = bulk::dot(axis, &skews).signum();
+        axis.iter_mut().for_each(|entry| *entry *= sign);
+    }
+    axes.transpose()
 }
 
 /// (MMᵀ)^−½·M, the nearest matrix with orthonormal rows, unless M is singular.
 fn orthonormal(matrix: &DMatrix<f64>) -> Option<DMatrix<f64>> {
-    let mut eigen = (matrix * matrix.transpose()).symmetric_eigen();
-    (eigen.eigenvalues.min() > 1e-14 * eigen.eigenvalues.max()).then(|| {
-        eigen.eigenvalues.apply(|value| *value = value.sqrt().recip());
-        eigen.recompose() * matrix
-    })
+    let spectrum = Spectrum::of(&(matrix * matrix.transpose()));
+    let is_regular = spectrum.count_above(1e-14 * spectrum.values[0]) == matrix.nrows();
+    is_regular.then(|| spectrum.rebuilt(|value| value.sqrt().recip()) * matrix)
 }

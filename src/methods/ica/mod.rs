@@ -10,11 +10,11 @@ use async_trait::async_trait;
 pub(super) use contrast::Packed;
 pub(super) use fixed_point::FixedPoint;
 use nalgebra::DMatrix;
-use ndarray::Array2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use self::fixed_point::Tile;
 use super::discovery::{GraphView, Trace, check_width};
 use super::routine::{Pace, Routine};
 use super::standard::Standard;
@@ -23,6 +23,7 @@ use crate::error::{Result, check_range};
 use crate::graph::Claim;
 use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
+use crate::stats::lanes::cells;
 use crate::stats::order;
 use crate::table::Dataset;
 
@@ -138,15 +139,15 @@ impl Fit for FastIca {
         // The strongest source comes first, and each one's largest loading is positive.
         let sources = order(&loadings.column_iter().map(|column| -column.norm_squared()).collect::<Vec<_>>());
         let sign = |source: usize| loadings[(loadings.column(source).iamax(), source)].signum();
-        let unmixing = Array2::from_shape_fn((size, size), |(at, column)| {
-            (sign(sources[at]) * state.unmixing[(sources[at], column)]) as f32
-        });
-        let latents: Vec<_> = unmixing
-            .dot(&data.values.mapv(|value| value as f32))
-            .rows()
-            .into_iter()
-            .map(|row| Numbers(row.mapv(f64::from).into_raw_vec_and_offset().0))
-            .collect();
+        let weights =
+            |&source: &usize| (0..size).map(|at| sign(source) * state.unmixing[(source, at)]).collect();
+        let unmixing: Vec<Vec<f64>> = sources.iter().map(weights).collect();
+        let mut latents: Vec<_> = (0..size).map(|_| Numbers(Vec::with_capacity(data.rows()))).collect();
+        for tile in Tile::all(data.values.view()) {
+            for (latent, weights) in latents.iter_mut().zip(&unmixing) {
+                latent.0.extend(cells(&tile.mix(weights))[..tile.rows].iter().map(|&value| f64::from(value)));
+            }
+        }
         let mixing = sources.iter().map(|&source| {
             let entry =
                 |column: usize| sign(source) * loadings[(column, source)] * data.scales[column].spread;

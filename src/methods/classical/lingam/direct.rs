@@ -6,6 +6,7 @@ use super::edges::Model;
 use super::{Problem, cheapest, eligible};
 use crate::graph::Nodes;
 use crate::methods::ica::Packed;
+use crate::stats::lanes::column;
 
 /// The most rows × columns³ that the search for the order may take.
 const MAX_WORK: f64 = 3e9;
@@ -57,8 +58,8 @@ impl Residuals {
 async fn most_exogenous(problem: &Problem, residuals: &Residuals, left: Nodes) -> usize {
     let (size, rows) = residuals.values.dim();
     let pack = |node: usize| {
-        let gain = residuals.spread(node).recip();
-        let packed = Packed::new(residuals.values.row(node).iter().map(|value| value * gain));
+        let values = residuals.values.row(node).to_slice().expect("a variable's values are contiguous");
+        let packed = Packed::new(column(values), rows);
         (packed.negentropy(), packed)
     };
     let packed: Vec<_> = (0..size).map(|node| left.has(node).then(|| pack(node))).collect();

@@ -6,6 +6,7 @@ use super::Problem;
 use crate::graph::{Claim, EdgeKind, PartialGraph};
 use crate::methods::ica::Packed;
 use crate::notice::{Notice, NoticeCode};
+use crate::stats::lanes::{add_scaled, column};
 
 pub struct Model<'a> {
     problem: &'a Problem,
@@ -93,13 +94,12 @@ impl<'a> Model<'a> {
     }
 
     fn noise(&self, node: usize) -> Packed {
-        let values = &self.problem.data.values;
-        let mut noise = values.row(node).to_owned();
-        self.parents[node]
-            .iter()
-            .for_each(|&(parent, weight)| noise.scaled_add(-weight, &values.row(parent)));
-        let gain = (noise.len() as f64 / noise.dot(&noise)).sqrt();
-        Packed::new(noise.iter().map(|value| value * gain))
+        let data = &self.problem.data;
+        let mut noise = column(data.column(node));
+        for &(parent, weight) in &self.parents[node] {
+            add_scaled(&mut noise, &column(data.column(parent)), -weight);
+        }
+        Packed::new(noise, data.rows())
     }
 
     fn show(&self) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::warp::Warp;
 
-const COSINES: usize = 7;
+pub const COSINES: usize = 7;
 /// A variable's features: 1, its plain value, its warped value, the cosines, its square and its cube.
 pub const FEATURES: usize = COSINES + 5;
 pub const CURVE: Range<usize> = 3..FEATURES;
@@ -17,68 +17,6 @@ pub const SLOW: Range<usize> = 3..7;
 pub enum Form {
     Plain = 1,
     Warped = 2,
-}
-
-/// A run of features that enters a mechanism as a whole.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum Term {
-    /// The constant, which is kept among this variable's features.
-    One(usize),
-    Line(usize, Form),
-    Curve(usize),
-    /// The products of two variables' slow cosines.
-    Interaction(usize, usize),
-    /// Acts on the logarithm of the noise's scale, where the others act on its location.
-    Spread(usize),
-}
-
-impl Term {
-    /// The variables whose features it uses: the same one twice, except for an interaction.
-    pub fn block(self) -> (usize, usize) {
-        match self {
-            Self::One(a) | Self::Line(a, _) | Self::Curve(a) | Self::Spread(a) => (a, a),
-            Self::Interaction(a, b) => (a, b),
-        }
-    }
-
-    /// Its place among its block's features.
-    pub fn features(self) -> Range<usize> {
-        match self {
-            Self::One(_) => 0..1,
-            Self::Line(_, form) => form as usize..form as usize + 1,
-            Self::Curve(_) => CURVE,
-            Self::Interaction(..) => 0..SLOW.len() * SLOW.len(),
-            Self::Spread(_) => SLOW,
-        }
-    }
-
-    /// The prior's inverse variance for one weight: faster waves are held closer to zero. Lines have
-    /// no prior, so that equivalent linear Gaussian graphs score exactly the same.
-    pub fn stiffness(self, feature: usize) -> f64 {
-        let frequency = |index: usize| (index + 1) as f64;
-        match self {
-            Self::One(_) | Self::Line(..) => 0.0,
-            Self::Curve(_) if feature >= COSINES => 9.0,
-            Self::Curve(_) => frequency(feature) * frequency(feature),
-            Self::Interaction(..) => 5.0 * frequency(feature / SLOW.len()) * frequency(feature % SLOW.len()),
-            Self::Spread(_) => 20.0 * frequency(feature),
-        }
-    }
-
-    /// Its weighted sum in one row, given every variable's features there.
-    pub fn evaluate(self, weights: &[f64], row: &[[f64; FEATURES]]) -> f64 {
-        let mix =
-            |weights: &[f64], features: &[f64]| weights.iter().zip(features).map(|(w, f)| w * f).sum::<f64>();
-        match self {
-            Self::One(_) => weights[0],
-            Self::Interaction(a, b) => weights
-                .chunks(SLOW.len())
-                .zip(&row[a][SLOW])
-                .map(|(weights, a)| a * mix(weights, &row[b][SLOW]))
-                .sum(),
-            _ => mix(weights, &row[self.block().0][self.features()]),
-        }
-    }
 }
 
 /// Turns one variable's standardised values into features. Beyond the data, only the lines go on.

@@ -1,20 +1,22 @@
 //! Fits one variable's mechanism to given parents, and weighs the evidence for it.
 
-use super::basis::{Form, Term};
+use super::basis::Form;
 use super::hints::Leftover;
-use super::lanes::{Column, times};
 use super::ridge::Ridge;
 use super::shape;
 use super::sheet::Sheet;
 use super::spread::Spread;
-use crate::sorting::Arrange;
+use super::term::Term;
+use crate::stats::lanes::{Column, times};
+use crate::stats::order;
 
 /// In nats per row: how far one form may trail the other, and still be refined.
 const CLOSE: f64 = 0.03;
 /// Among more parents than this, interactions are sought only if some parent's effect is curved.
 const FEW_PARENTS: usize = 2;
-const MOST_INTERACTIONS: usize = 10;
-const ROWS_PER_INTERACTION: usize = 100;
+/// These bound the features that are products, since the cost of a fit grows with the cube of their number.
+const MOST_PRODUCTS: usize = 160;
+const ROWS_PER_PRODUCT: usize = 6;
 
 /// A variable with its parents, in the rows of one regime.
 #[derive(Clone, Copy)]
@@ -70,14 +72,19 @@ impl<'s> Family<'s> {
         let errors = Leftover::new(self.sheet, regime, fitted.errors.clone());
         let sizes = Leftover::of_sizes(self.sheet, regime, fitted.noise());
         let partners = if self.may_interact(&fitted.terms, 1) { self.parents } else { &[] };
-        let interactions: Vec<_> = partners.iter().map(|&parent| errors.interaction_hints(parent)).collect();
+        let mut joint = vec![0.0; self.sheet.bases.len()];
+        for (at, &first) in partners.iter().enumerate() {
+            for (hint, term) in errors.joint_hints(first, &partners[at + 1..], candidates) {
+                joint[term.block()[2]] += hint;
+            }
+        }
         let mut lines = self.lines(fitted.form);
         let hint = |&candidate: &usize| {
             let line = Term::Line(candidate, fitted.form);
             let product = errors.products(line)[0];
             let straight = 0.5 * product * product / (lines.novelty(line) * errors.variance);
-            let joint: f64 = interactions.iter().map(|hint| hint(candidate)).sum();
-            straight + errors.curve_hint(candidate) + sizes.spread_hint(candidate) + joint
+            let curved = errors.hint(Term::Curve(candidate));
+            straight + curved + sizes.hint(Term::Spread(candidate)) + joint[candidate]
         };
         candidates.iter().map(hint).collect()
     }
@@ -96,7 +103,7 @@ impl<'s> Family<'s> {
             // The more parents share the variance, the less is expected of each.
             ridge.penalty = 2.0 * before * (self.parents.len() as f64).sqrt();
             (1 + self.parents.len()..ridge.terms.len()).for_each(|_| ridge.pop());
-            self.parents.iter().for_each(|&parent| ridge.offer(Term::Curve(parent)));
+            self.parents.iter().for_each(|&parent| ridge.offer(&[Term::Bend(parent), Term::Curve(parent)]));
             // Where the curves explain nearly everything, the first prior was far too tight.
             if 4.0 * ridge.variance() > before {
                 let fitted = self.conclude(&ridge, form);
@@ -109,7 +116,7 @@ impl<'s> Family<'s> {
     fn refine(self, mut ridge: Ridge, mut fitted: Fitted) -> Fitted {
         let regime = &self.sheet.regimes[self.regime];
         if self.parents.len() > 1 && self.may_interact(&fitted.terms, 0) {
-            self.promising_interactions(&fitted).into_iter().for_each(|term| ridge.offer(term));
+            self.promising_interactions(&fitted).into_iter().for_each(|term| ridge.offer(&[term]));
             if ridge.terms.len() > fitted.terms.len() {
                 fitted = self.conclude(&ridge, fitted.form);
             }
@@ -126,18 +133,18 @@ impl<'s> Family<'s> {
         }
     }
 
-    /// The best few, since the cost of a fit grows with the cube of their number.
+    /// The best ones for which there is room.
     fn promising_interactions(self, fitted: &Fitted) -> Vec<Term> {
         let regime = &self.sheet.regimes[self.regime];
-        let (errors, mut ranked) = (Leftover::new(self.sheet, regime, fitted.errors.clone()), Vec::new());
-        for (at, &a) in self.parents[..self.parents.len() - 1].iter().enumerate() {
-            let hint = errors.interaction_hints(a);
-            ranked.extend(self.parents[at + 1..].iter().map(|&b| (hint(b), Term::Interaction(a, b))));
+        let (errors, mut hints) = (Leftover::new(self.sheet, regime, fitted.errors.clone()), Vec::new());
+        for at in 1..self.parents.len() {
+            let later = &self.parents[at..];
+            hints.extend(errors.joint_hints(self.parents[at - 1], &later[..later.len() - 1], later));
         }
-        ranked.retain(|(hint, _)| *hint > 0.0);
-        ranked.arrange_by(|a, b| b.0.total_cmp(&a.0));
-        let most = (regime.rows as usize).div_ceil(ROWS_PER_INTERACTION).min(MOST_INTERACTIONS);
-        ranked.into_iter().take(most).map(|(_, term)| term).collect()
+        let mut room = (regime.rows as usize / ROWS_PER_PRODUCT).clamp(16, MOST_PRODUCTS);
+        let fits = |term: &Term| room.checked_sub(term.features().len()).map(|left| room = left).is_some();
+        let ranks = order(&hints.iter().map(|(hint, _)| -hint).collect::<Vec<_>>());
+        ranks.into_iter().map(|at| hints[at].1).filter(fits).collect()
     }
 
     fn may_interact(self, terms: &[Term], more_parents: usize) -> bool {

@@ -4,9 +4,10 @@ use std::slice::from_ref;
 
 use wide::f32x4;
 
-use super::basis::{CURVE, SLOW, Term};
-use super::lanes::{Column, cross, sum_of, times};
+use super::basis::SLOW;
 use super::sheet::{Regime, Sheet};
+use super::term::{TWIST, Term};
+use crate::stats::lanes::{Column, cross, dot, sum_of, times};
 
 /// A guess takes the features to be orthogonal, which they are not, so it pays only this share of
 /// what the prior would cost.
@@ -22,7 +23,7 @@ pub struct Leftover<'s> {
 
 impl<'s> Leftover<'s> {
     pub fn new(sheet: &'s Sheet, regime: &Regime, values: Column) -> Self {
-        let variance = sum_of(&values, |value| value * value) / regime.rows + 1e-18;
+        let variance = dot(&values, &values) / regime.rows + 1e-18;
         Self { sheet, values, rows: regime.rows, variance }
     }
 
@@ -39,40 +40,50 @@ impl<'s> Leftover<'s> {
     /// Its inner products with the features of a term of one variable.
     pub fn products(&self, term: Term) -> Vec<f64> {
         self.sheet.count(2 * term.features().len());
-        cross(from_ref(&self.values), &self.sheet.features(term.block().0)[term.features()])
+        cross(from_ref(&self.values), &self.sheet.features(term.block()[0])[term.features()])
     }
 
-    pub fn curve_hint(&self, variable: usize) -> f64 {
-        let term = Term::Curve(variable);
-        self.hint(term, &self.products(term), |at| self.sheet.powers[variable][CURVE.start + at])
+    /// For a term of one variable.
+    pub fn hint(&self, term: Term) -> f64 {
+        self.weigh(term, &self.products(term))
     }
 
-    pub fn spread_hint(&self, variable: usize) -> f64 {
-        let term = Term::Spread(variable);
-        self.hint(term, &self.products(term), |at| 2.0 * self.sheet.powers[variable][SLOW.start + at])
-    }
-
-    /// Gives the hint for the interaction of `variable` with any other.
-    pub fn interaction_hints(&self, variable: usize) -> impl Fn(usize) -> f64 {
+    /// The products of `first` with each of the `others` that promise a gain: the better of an interaction
+    /// and its twist, and a triple with each of the `middles` before that other.
+    pub fn joint_hints(&self, first: usize, middles: &[usize], others: &[usize]) -> Vec<(f64, Term)> {
         let slow = |variable: usize| &self.sheet.features(variable)[SLOW];
-        let weighted: Vec<Column> = slow(variable).iter().map(|wave| times(wave, &self.values)).collect();
-        move |other| {
-            self.sheet.count(SLOW.len() * SLOW.len());
-            let [own, others] = [variable, other].map(|at| &self.sheet.powers[at][SLOW]);
-            let power = |at: usize| own[at / SLOW.len()] * others[at % SLOW.len()];
-            self.hint(Term::Interaction(variable, other), &cross(&weighted, slow(other)), power)
+        let with_first: Vec<Column> = slow(first).iter().map(|wave| times(wave, &self.values)).collect();
+        let with_middles: Vec<Column> =
+            middles.iter().map(|&middle| times(&with_first[0], &slow(middle)[0])).collect();
+        let mut hints = Vec::new();
+        for &other in others {
+            let products = cross(&with_first, slow(other));
+            let (interaction, twist) = (Term::Interaction(first, other), Term::Twist(first, other));
+            let rough = self.weigh(interaction, &products);
+            let gentle = self.weigh(twist, &TWIST.map(|at| products[at]));
+            hints.push(if gentle > rough { (gentle, twist) } else { (rough, interaction) });
+
+            let before = middles.iter().take_while(|&&middle| middle != other).count();
+            for (&middle, product) in middles.iter().zip(cross(&slow(other)[..1], &with_middles[..before])) {
+                let triple = Term::Triple(first, middle, other);
+                hints.push((self.weigh(triple, &[product]), triple));
+            }
+            self.sheet.count(products.len() + before);
         }
+        hints.retain(|(hint, _)| *hint > 0.0);
+        hints
     }
 
-    fn hint(&self, term: Term, products: &[f64], power: impl Fn(usize) -> f64) -> f64 {
+    fn weigh(&self, term: Term, products: &[f64]) -> f64 {
         // The scale's features count twice in its information, and once in these products.
         let information = if matches!(term, Term::Spread(_)) { 2.0 } else { 1.0 };
         let (mut explained, mut shrinkage) = (0.0, 1.0);
         for (at, product) in products.iter().enumerate() {
-            let (squares, stiffness) = (self.rows * power(at), term.stiffness(at));
+            let squares = information * self.rows * term.feature(at, &self.sheet.powers);
+            let stiffness = term.stiffness(at);
             explained += information * product * product / (squares + stiffness);
             shrinkage *= 1.0 + squares / stiffness;
         }
-        (0.5 * (explained / self.variance - LENIENCY * libm::log(shrinkage))).max(0.0)
+        (0.5 * (explained / self.variance - LENIENCY * libm::log(shrinkage)) - term.charge()).max(0.0)
     }
 }

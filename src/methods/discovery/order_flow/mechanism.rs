@@ -2,9 +2,10 @@
 
 use libm::{exp, log};
 
-use super::basis::{FEATURES, Term};
+use super::basis::FEATURES;
 use super::family::Family;
 use super::noise::NoiseMap;
+use super::term::Term;
 use super::warp::Warp;
 
 /// Every variable's features in one row. Only the parents' are read.
@@ -59,7 +60,7 @@ impl Mechanism {
     /// Whether one that was read from a file can be evaluated among this many variables.
     pub fn is_sound(&self, size: usize) -> bool {
         let is_sound = |Head { terms, weights }: &Head| {
-            terms.iter().map(|term| term.block()).all(|(a, b)| a.max(b) < size)
+            terms.iter().flat_map(|term| term.block()).all(|variable| variable < size)
                 && terms.iter().map(|term| term.features().len()).sum::<usize>() <= weights.len()
         };
         is_sound(&self.location) && is_sound(&self.log_scale) && self.noise.is_sound()

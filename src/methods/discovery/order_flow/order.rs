@@ -50,6 +50,30 @@ impl Order {
         self.0.insert(best.1, moved);
     }
 
+    /// Tries each edge the other way round, by moving its child and those of the child's ancestors that
+    /// lie between them in front of its parent, which no single variable's move does. Keeps the first
+    /// that gains, and says whether there was one.
+    pub async fn tuck(&mut self, chooser: &mut Chooser) -> bool {
+        let (parents, score) = self.graph(chooser).await;
+        for (end, &child) in self.0.iter().enumerate() {
+            let lineage = Nodes::one(child).spread(|node| parents[node]);
+            for start in (0..end).filter(|&start| parents[child].has(self.0[start])) {
+                let (parent, span) = (self.0[start], &self.0[start..=end]);
+                let (moved, passed): (Vec<usize>, Vec<usize>) =
+                    span.iter().partition(|&&node| node != parent && lineage.has(node));
+                if moved.iter().any(|&node| chooser.required(node).has(parent)) {
+                    continue;
+                }
+                let tucked = Self([&self.0[..start], &moved, &passed, &self.0[end + 1..]].concat());
+                if tucked.graph(chooser).await.1 > score + LEAST_GAIN {
+                    *self = tucked;
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     /// Moves one variable at random, to leave a local optimum.
     pub fn jolt(&mut self, chooser: &Chooser, random: &mut Stream) {
         let moved = self.0.remove(random.random_range(0..self.0.len() as u32) as usize);

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::family::Family;
+use super::family::{Family, Fitted};
 use super::sheet::Sheet;
 use crate::graph::{Constraints, Nodes};
 use crate::methods::routine::Pace;
-use crate::sorting::Arrange;
+use crate::stats::order;
 
 /// Both are shares of the charge for an edge. A parent is tried only if its hint reaches the first. It is
 /// taken on trial even if it falls short by the second, since it may pay once others have joined it.
@@ -43,6 +43,8 @@ pub struct Chooser {
     most_parents: usize,
     /// In nats. It is BIC's, plus more for many possible edges or few rows, to keep chance edges out.
     edge_charge: f64,
+    /// The child and parents that were fitted last, with a mechanism for each regime. Leads often follow.
+    latest: (usize, Nodes, Vec<Fitted>),
     pace: Pace,
     /// Arithmetic operations so far.
     pub spent: Cell<u64>,
@@ -75,6 +77,7 @@ impl Chooser {
             children: regimes.into_iter().enumerate().map(child).collect(),
             most_parents,
             edge_charge,
+            latest: (usize::MAX, Nodes::NONE, Vec::new()),
             pace,
             spent: Cell::new(0),
         }
@@ -139,10 +142,9 @@ impl Chooser {
     fn tried(&mut self, child: usize, parents: Nodes) -> &mut Tried {
         let (sheet, Child { regimes, tried, .. }) = (&self.sheet, &mut self.children[child]);
         tried.entry(parents).or_insert_with(|| {
-            let parents = &Vec::from_iter(parents.iter());
+            self.latest = (child, parents, fit(sheet, regimes, child, parents));
             let mut tried = Tried { score: -self.edge_charge * parents.len() as f64, leads: None };
-            for (earlier, &regime) in regimes.iter().enumerate() {
-                let fitted = Family { sheet, regime, child, parents }.fit();
+            for (earlier, (&regime, fitted)) in regimes.iter().zip(&self.latest.2).enumerate() {
                 // Each further mechanism has a slope of its own for each parent.
                 let slopes = if earlier > 0 { 0.5 * libm::log(sheet.regimes[regime].rows) } else { 0.0 };
                 tried.score += fitted.evidence - slopes * parents.len() as f64;
@@ -155,18 +157,23 @@ impl Chooser {
         if let Some(leads) = &self.tried(child, parents).leads {
             return leads.clone();
         }
-        let Child { regimes, allowed, .. } = &self.children[child];
-        let [candidates, chosen] = [*allowed - parents, parents].map(|nodes| Vec::from_iter(nodes.iter()));
-        let mut ranked: Vec<(f64, u8)> = candidates.iter().map(|&candidate| (0.0, candidate as u8)).collect();
-        for &regime in regimes {
-            let family = Family { sheet: &self.sheet, regime, child, parents: &chosen };
-            ranked
-                .iter_mut()
-                .zip(family.hints(&family.fit(), &candidates))
-                .for_each(|(lead, hint)| lead.0 += hint);
+        let (sheet, Child { regimes, allowed, .. }) = (&self.sheet, &self.children[child]);
+        if (self.latest.0, self.latest.1) != (child, parents) {
+            self.latest = (child, parents, fit(sheet, regimes, child, parents));
         }
-        ranked.retain(|lead| lead.0 > LEAST_HINT * self.edge_charge);
-        ranked.arrange_by(|a, b| b.0.total_cmp(&a.0));
-        self.tried(child, parents).leads.insert(ranked.iter().map(|lead| lead.1).collect()).clone()
+        let [candidates, chosen] = [*allowed - parents, parents].map(|nodes| Vec::from_iter(nodes.iter()));
+        let mut shortfalls = vec![LEAST_HINT * self.edge_charge; candidates.len()];
+        for (&regime, fitted) in regimes.iter().zip(&self.latest.2) {
+            let hints = Family { sheet, regime, child, parents: &chosen }.hints(fitted, &candidates);
+            shortfalls.iter_mut().zip(hints).for_each(|(shortfall, hint)| *shortfall -= hint);
+        }
+        let promising = order(&shortfalls).into_iter().filter(|&at| shortfalls[at] < 0.0);
+        let leads = promising.map(|at| candidates[at] as u8).collect();
+        self.tried(child, parents).leads.insert(leads).clone()
     }
+}
+
+fn fit(sheet: &Sheet, regimes: &[usize], child: usize, parents: Nodes) -> Vec<Fitted> {
+    let parents = &Vec::from_iter(parents.iter());
+    regimes.iter().map(|&regime| Family { sheet, regime, child, parents }.fit()).collect()
 }

@@ -1,10 +1,11 @@
 //! Bayesian regression that grows by a term at a time, by extending its Cholesky factor.
 
 use libm::log;
-use wide::f64x2;
+use wide::f64x4;
 
-use super::basis::Term;
 use super::sheet::Sheet;
+use super::term::Term;
+use crate::stats::bulk::dot;
 
 /// As a share of the target's sum of squares. The inner products are not more exact than this.
 pub const RESOLUTION: f64 = 2e-6;
@@ -56,14 +57,31 @@ impl<'s> Ridge<'s> {
             self.terms.iter().map(|&other| self.sheet.products(self.regime, term, other)).collect();
         let with_target = self.sheet.products(self.regime, term, self.target);
         let mut shrinkage = 1.0;
-        for feature in 0..term.features().len() {
-            let (index, start) = (self.projections.len(), self.factor.len());
-            for (other, products) in self.terms.iter().zip(&products) {
-                self.factor.extend((0..other.features().len()).map(|at| products.at(feature, at)));
+        let (width, known) = (term.features().len(), self.projections.len());
+        let mut rows = Vec::with_capacity(known + width);
+        for feature in 0..width {
+            let (index, start, lane) = (self.projections.len(), self.factor.len(), feature % 4);
+            // Four new rows are solved at once against those that the factor has.
+            if lane == 0 {
+                let last = width - 1;
+                let (b, c, d) = ((feature + 1).min(last), (feature + 2).min(last), (feature + 3).min(last));
+                rows.clear();
+                for (other, with) in self.terms.iter().zip(&products) {
+                    let four = |at| {
+                        f64x4::from_array([
+                            with.at(feature, at),
+                            with.at(b, at),
+                            with.at(c, at),
+                            with.at(d, at),
+                        ])
+                    };
+                    rows.extend((0..other.features().len()).map(four));
+                }
+                substitute(&self.factor, &mut rows[..index]);
             }
-            self.factor.truncate(start + index + 1);
+            self.factor.extend(rows[..index + 1].iter().map(|four| four.as_array()[lane]));
             let (earlier, row) = self.factor.split_at_mut(start);
-            for at in 0..index {
+            for at in index - lane..index {
                 let above = &earlier[at * (at + 1) / 2..][..=at];
                 row[at] = (row[at] - dot(&row[..at], &above[..at])) / above[at];
             }
@@ -78,8 +96,8 @@ impl<'s> Ridge<'s> {
             self.projections.push(projection);
             errors -= projection * projection;
         }
-        self.sheet.work.update(|work| work + term.features().len() * (self.factor.len() + 500));
-        self.history.push((errors, charge + 0.5 * log(shrinkage)));
+        self.sheet.work.update(|work| work + width * (self.factor.len() + 500));
+        self.history.push((errors, charge + term.charge() + 0.5 * log(shrinkage)));
     }
 
     pub fn pop(&mut self) {
@@ -89,12 +107,21 @@ impl<'s> Ridge<'s> {
         self.history.truncate(self.terms.len() + 1);
     }
 
-    /// Keeps the term only if it raises the evidence.
-    pub fn offer(&mut self, term: Term) {
-        let before = self.evidence();
-        self.push(term);
-        if self.evidence() <= before {
+    /// Keeps whichever of the terms raises the evidence most, if any does. The largest should come last.
+    pub fn offer(&mut self, terms: &[Term]) {
+        let mut best = (self.evidence(), None);
+        for (at, &term) in terms.iter().enumerate() {
+            self.push(term);
+            if self.evidence() > best.0 {
+                if at + 1 == terms.len() {
+                    return;
+                }
+                best = (self.evidence(), Some(term));
+            }
             self.pop();
+        }
+        if let Some(term) = best.1 {
+            self.push(term);
         }
     }
 
@@ -123,10 +150,19 @@ impl<'s> Ridge<'s> {
     }
 }
 
-#[inline]
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<2>(), b.as_chunks::<2>());
-    let pairs = a.iter().zip(b).fold(f64x2::ZERO, |sum, (&a, &b)| sum + f64x2::from(a) * f64x2::from(b));
-    let [even, odd] = pairs.to_array();
-    even + odd + a_rest.first().zip(b_rest.first()).map_or(0.0, |(a, b)| a * b)
+/// Forward substitution, for four right-hand sides.
+fn substitute(mut factor: &[f64], sides: &mut [f64x4]) {
+    for at in 0..sides.len() {
+        let (row, rest) = factor.split_at(at + 1);
+        let (solved, entries) = (sides[..at].as_chunks::<2>().0, row[..at].as_chunks::<2>().0);
+        let (mut even, mut odd) = (sides[at], f64x4::ZERO);
+        for (solved, entries) in solved.iter().zip(entries) {
+            even -= solved[0] * entries[0];
+            odd -= solved[1] * entries[1];
+        }
+        if at % 2 == 1 {
+            odd -= sides[at - 1] * row[at - 1];
+        }
+        (sides[at], factor) = ((even + odd) * row[at].recip(), rest);
+    }
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::OrderFlowOptions;
+use super::directions::{coarse, supported};
 use super::flow::Flow;
 use super::order::{LEAST_GAIN, Order};
 use super::parents::Chooser;
@@ -22,8 +23,6 @@ use crate::stats::{Scale, Sorted, spread_ties};
 
 /// How many variables a restart moves at random.
 const JOLTS: usize = 3;
-/// In nats: what an edge's direction must gain over its reverse to count as found.
-const DECISIVE: f64 = 3.0;
 /// The share of the progress bar that comes before the restarts.
 const FIRST_CLIMB: f64 = 0.8;
 /// Arithmetic operations after which no restart begins, and after which no variable moves: some seconds,
@@ -87,6 +86,7 @@ impl Search {
         let flow = self.flow.borrow().clone();
         if let Some(flow) = flow {
             self.notice_crowding(&flow, options.max_parents);
+            self.notice_rounding(&flow, coarse(&chooser.sheet.roundings));
             let mechanisms = flow.curves(&chooser).await;
             self.board.show(|view| view.mechanisms = mechanisms);
         }
@@ -97,15 +97,19 @@ impl Search {
         let (mut sheet, mut random) = (Sheet::new(&regimes.masks), stream(seed, Purpose::Jitter));
         for (values, own) in self.data.values.iter().zip(&regimes.of_variable) {
             let sorted = Sorted::new(values);
-            let values =
+            let spread =
                 spread_ties(values, &sorted, &sorted.gaps(), Scale { centre: 0.0, spread: 1.0 }, &mut random);
-            sheet.add_variable(&values, Warp::learn(&sheet.regimes[own[0]].select(values.iter().copied())));
+            sheet.add_variable(
+                &spread,
+                values,
+                Warp::learn(&sheet.regimes[own[0]].select(spread.iter().copied())),
+            );
             self.pace.spend(1_000_000 + 1000 * values.len()).await;
         }
         sheet
     }
 
-    /// Moves variables until none gains by moving, and gives the score. It shows each order that beats
+    /// Moves variables until none gains by moving and no edge by turning, and gives the score. It shows each order that beats
     /// the `record`, as its gain over the `baseline`.
     async fn climb(&self, order: &mut Order, chooser: &mut Chooser, [baseline, mut record]: [f64; 2]) -> f64 {
         let (size, is_first) = (order.0.len(), record == f64::NEG_INFINITY);
@@ -122,6 +126,9 @@ impl Search {
                 self.pace.pause().await;
             }
             if turn == gained_at + size {
+                if order.tuck(chooser).await {
+                    continue;
+                }
                 break;
             }
             if chooser.spent.get() > MOST_WORK {
@@ -140,30 +147,22 @@ impl Search {
     /// Settles what it can of the directions in the order's graph, and fits the flow.
     async fn conclude(&self, order: &Order, chooser: &mut Chooser) -> Flow {
         let dag = dag(&order.graph(chooser).await.0);
-        let class = self.supported(&dag, chooser).await;
+        let class = supported(&dag, &self.constraints, chooser).await;
         let flow = Flow::fit(self.data.clone(), chooser, &order.0, [dag, class]).await;
         let is_settled = flow.class == flow.dag;
         self.show(order, &flow.class, if is_settled { Claim::Dag } else { Claim::EquivalenceClass });
         flow
     }
 
-    /// Keeps the directions that the equivalence class compels, those that fit clearly better than
-    /// their reverse, and what follows from both. Given the same other parents, the two directions of a
-    /// linear Gaussian edge score exactly alike.
-    async fn supported(&self, dag: &PartialGraph, chooser: &mut Chooser) -> PartialGraph {
-        let mut class = dag.equivalence_class(Some(&self.constraints));
-        for to in 0..dag.size() {
-            for from in (dag.parents(to) & class.undecided(to)).iter() {
-                let others = (dag.parents(to) | dag.parents(from)).without(from);
-                let mut gain = |from, to| chooser.score(to, others.with(from)) - chooser.score(to, others);
-                if gain(from, to) - gain(to, from) > DECISIVE {
-                    class.direct(from, to);
-                }
-                chooser.rest().await;
-            }
+    fn notice_rounding(&self, flow: &Flow, coarse: Nodes) {
+        let is_open = |&&at: &&usize| coarse.has(at) && !flow.class.undecided(at).is_empty();
+        let names = quoted_list(self.data.places.iter().filter(is_open).map(|&at| &self.data.names[at]));
+        if !names.is_empty() {
+            let message = format!(
+                "The values of {names} are coarse, which can turn arrows round, so some edges are left undirected. It can also join a column's neighbours by a false edge."
+            );
+            self.board.notify(NoticeCode::FewValues.says(message));
         }
-        class.propagate(&|_, _, _| true);
-        class
     }
 
     fn notice_crowding(&self, flow: &Flow, most_parents: u32) {

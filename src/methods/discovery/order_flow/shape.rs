@@ -5,8 +5,8 @@ use std::f64::consts::{E, PI, TAU};
 use libm::log;
 use wide::f32x4;
 
-use super::lanes::{sum_of, total};
 use super::sheet::Regime;
+use crate::stats::lanes::{dot, sum_of, total};
 
 /// In nats. Together they exceed what Gaussian noise gains in all but about one sample in a thousand.
 const CHARGE: f64 = 5.5;
@@ -34,12 +34,15 @@ pub fn gain(noise: &[f32x4], regime: &Regime) -> f64 {
             let place = (scaled / length + 1.0) * half;
             let below = place.trunc_int();
             let upper = (place - below.round_float()) * mask;
-            let shares = (mask - upper).to_array().into_iter().zip(upper.to_array());
-            for (bin, (lower, upper)) in below.to_array().into_iter().zip(shares) {
-                let bin = (bin as usize).min(bins);
-                counts[bin] += lower;
-                counts[bin + 1] += upper;
-            }
+            let (below, lower, upper) = (below.to_array(), (mask - upper).to_array(), upper.to_array());
+            let mut count = |lane: usize| {
+                let pair = &mut counts[(below[lane] as usize).min(bins)..][..2];
+                (pair[0], pair[1]) = (pair[0] + lower[lane], pair[1] + upper[lane]);
+            };
+            count(0);
+            count(1);
+            count(2);
+            count(3);
         }
         log_lengths += lengths.ln();
     }
@@ -47,6 +50,6 @@ pub fn gain(noise: &[f32x4], regime: &Regime) -> f64 {
     let filled = counts.iter().map(|&count| f64::from(count)).filter(|&count| count > 0.0);
     let squashed: f64 = filled.map(|count| count * log(count * f64::from(half) / rows)).sum();
     let free = squashed - 3.0 * total(log_lengths) - rows * log(reach);
-    let gaussian = -0.5 * rows * log(TAU * E * sum_of(noise, |value| value * value) / rows + 1e-18);
+    let gaussian = -0.5 * rows * log(TAU * E * dot(noise, noise) / rows + 1e-18);
     (free - gaussian - CHARGE_PER_BIN * bins as f64 - CHARGE).max(0.0)
 }

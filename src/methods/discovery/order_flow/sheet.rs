@@ -4,14 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::basis::{Basis, FEATURES, Form, SLOW, Term};
-use super::lanes::{Column, add_mix, column, cross, sum_of, times};
+use foldhash::fast::FixedState;
+
+use super::basis::{Basis, FEATURES, Form};
+use super::term::Term;
 use super::warp::Warp;
+use crate::stats::lanes::{Column, add_mix, column, cross, dot, times};
 
 /// Past this, the remembered interactions and products are dropped. All of them would grow as d⁴.
 const MOST_BYTES: usize = 128 << 20;
-
-type Block = (usize, usize);
 
 /// The rows in which a variable follows one mechanism.
 pub struct Regime {
@@ -33,11 +34,13 @@ pub struct Sheet {
     pub regimes: Vec<Regime>,
     /// Each feature's mean square, by variable.
     pub powers: Vec<[f64; FEATURES]>,
+    /// The typical size of each variable's rounding error, once it is warped.
+    pub roundings: Vec<f64>,
     singles: Vec<Rc<[Column]>>,
     /// The logarithm of each variable's warp's slope.
     log_slopes: Vec<Column>,
-    interactions: RefCell<HashMap<Block, Rc<[Column]>>>,
-    products: RefCell<HashMap<u64, Rc<[f64]>>>,
+    interactions: RefCell<HashMap<u64, Rc<[Column]>, FixedState>>,
+    products: RefCell<HashMap<u64, Rc<[f64]>, FixedState>>,
     bytes: Cell<usize>,
     /// Arithmetic operations that are not yet reported to the pace.
     pub work: Cell<usize>,
@@ -51,6 +54,7 @@ pub struct Products {
 }
 
 impl Products {
+    #[inline]
     pub fn at(&self, left: usize, right: usize) -> f64 {
         self.values[self.first + left * self.strides[0] + right * self.strides[1]]
     }
@@ -60,13 +64,14 @@ impl Sheet {
     /// Each regime is given by whether it holds each row. The first must hold them all.
     pub fn new(regimes: &[Vec<bool>]) -> Self {
         let regime = |holds: &Vec<bool>| {
-            let mask = column(holds.iter().map(|&holds| f64::from(u8::from(holds))));
-            Regime { rows: sum_of(&mask, |ones| ones), mask }
+            let mask = column(&Vec::from_iter(holds.iter().map(|&holds| f64::from(u8::from(holds)))));
+            Regime { rows: dot(&mask, &mask), mask }
         };
         Self {
             bases: Vec::new(),
             regimes: regimes.iter().map(regime).collect(),
             powers: Vec::new(),
+            roundings: Vec::new(),
             singles: Vec::new(),
             log_slopes: Vec::new(),
             interactions: RefCell::default(),
@@ -76,14 +81,21 @@ impl Sheet {
         }
     }
 
-    pub fn add_variable(&mut self, values: &[f64], warp: Option<Warp>) {
+    /// The `values` are the `recorded` ones with their ties spread.
+    pub fn add_variable(&mut self, values: &[f64], recorded: &[f64], warp: Option<Warp>) {
         let (basis, rows) = Basis::new(values, warp);
-        let columns: [Column; FEATURES] = std::array::from_fn(|at| column(rows.iter().map(|row| row[at])));
-        self.powers
-            .push(columns.each_ref().map(|values| sum_of(values, |value| value * value) / rows.len() as f64));
+        let moved = values.iter().zip(recorded).filter(|(value, recorded)| value != recorded);
+        let shifts = moved.map(|(&value, &recorded)| {
+            basis.forward(value, Form::Warped) - basis.forward(recorded, Form::Warped)
+        });
+        self.roundings.push((shifts.map(|shift| shift * shift).sum::<f64>() / rows.len() as f64).sqrt());
+        let columns: [Column; FEATURES] =
+            std::array::from_fn(|at| column(&Vec::from_iter(rows.iter().map(|row| row[at]))));
+        self.powers.push(columns.each_ref().map(|values| dot(values, values) / rows.len() as f64));
         self.singles.push(columns.into());
-        self.log_slopes
-            .push(column(values.iter().map(|&value| warp.map_or(0.0, |warp| warp.log_slope(value)))));
+        self.log_slopes.push(column(&Vec::from_iter(
+            values.iter().map(|&value| warp.map_or(0.0, |warp| warp.log_slope(value))),
+        )));
         self.bases.push(basis);
     }
 
@@ -93,7 +105,7 @@ impl Sheet {
 
     /// What this form of a variable adds to the log-likelihood of a regime's rows.
     pub fn log_jacobian(&self, variable: usize, form: Form, regime: usize) -> f64 {
-        let masked = || sum_of(&times(&self.log_slopes[variable], &self.regimes[regime].mask), |value| value);
+        let masked = || dot(&self.log_slopes[variable], &self.regimes[regime].mask);
         self.bases[variable].warp_for(form).map_or(0.0, |_| masked())
     }
 
@@ -107,15 +119,14 @@ impl Sheet {
         self.count(weights.len());
         for term in terms {
             let own = weights.split_off(..term.features().len()).expect("each feature has a weight");
-            add_mix(sums, &self.block(term.block())[term.features()], own);
+            add_mix(sums, &self.block(*term)[term.features()], own);
         }
     }
 
     pub fn products(&self, regime: usize, left: Term, right: Term) -> Products {
-        let is_swapped = left.block() > right.block();
-        let [low, high] = if is_swapped { [right, left] } else { [left, right] }.map(Term::block);
-        let key =
-            [low.0, low.1, high.0, high.1].into_iter().fold(regime as u64, |key, at| key << 8 | at as u64);
+        let is_swapped = block_key(left) > block_key(right);
+        let [low, high] = if is_swapped { [right, left] } else { [left, right] };
+        let key = (regime as u64) << 48 | block_key(low) << 24 | block_key(high);
         let known = self.products.borrow().get(&key).cloned();
         let values = known.unwrap_or_else(|| {
             let values: Rc<[f64]> = self.multiply(regime, low, high).into();
@@ -124,7 +135,7 @@ impl Sheet {
             self.products.borrow_mut().insert(key, values.clone());
             values
         });
-        let width = if high.0 == high.1 { FEATURES } else { SLOW.len() * SLOW.len() };
+        let width = if high.is_product() { high.features().len() } else { FEATURES };
         let strides = if is_swapped { [1, width] } else { [width, 1] };
         Products {
             values,
@@ -133,7 +144,7 @@ impl Sheet {
         }
     }
 
-    fn multiply(&self, regime: usize, left: Block, right: Block) -> Vec<f64> {
+    fn multiply(&self, regime: usize, left: Term, right: Term) -> Vec<f64> {
         let (Regime { mask, rows }, left, right) =
             (&self.regimes[regime], self.block(left), self.block(right));
         if *rows == self.regimes[0].rows {
@@ -142,18 +153,20 @@ impl Sheet {
         cross(&left.iter().map(|values| times(values, mask)).collect::<Vec<_>>(), &right)
     }
 
-    fn block(&self, (a, b): Block) -> Rc<[Column]> {
-        if a == b {
+    fn block(&self, term: Term) -> Rc<[Column]> {
+        let [a, b, c] = term.block();
+        if !term.is_product() {
             return self.singles[a].clone();
         }
-        let known = self.interactions.borrow().get(&(a, b)).cloned();
+        let known = self.interactions.borrow().get(&block_key(term)).cloned();
         known.unwrap_or_else(|| {
-            let with_each = |left: &'_ Column| {
-                self.singles[b][SLOW].iter().map(|right| times(left, right)).collect::<Vec<_>>()
+            let product = |feature: usize| {
+                let [i, j, k] = term.factors(feature);
+                times(&times(&self.singles[a][i], &self.singles[b][j]), &self.singles[c][k])
             };
-            let columns: Rc<[Column]> = self.singles[a][SLOW].iter().flat_map(with_each).collect();
+            let columns: Rc<[Column]> = term.features().map(product).collect();
             self.make_room(columns.len() * size_of_val(&columns[0][..]));
-            self.interactions.borrow_mut().insert((a, b), columns.clone());
+            self.interactions.borrow_mut().insert(block_key(term), columns.clone());
             columns
         })
     }
@@ -166,4 +179,9 @@ impl Sheet {
         }
         self.bytes.update(|held| held + bytes);
     }
+}
+
+fn block_key(term: Term) -> u64 {
+    let [a, b, c] = term.block();
+    (a << 16 | b << 8 | c) as u64
 }

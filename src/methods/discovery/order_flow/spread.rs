@@ -4,10 +4,11 @@ use libm::log;
 use nalgebra::{DMatrix, DVector};
 use wide::f32x4;
 
-use super::basis::{SLOW, Term};
+use super::basis::SLOW;
 use super::hints::Leftover;
-use super::lanes::{Column, sum_of, times};
 use super::sheet::Sheet;
+use super::term::Term;
+use crate::stats::lanes::{Column, dot, times};
 
 const ITERATIONS: usize = 2;
 /// In nats, for having a scale head at all.
@@ -29,7 +30,7 @@ impl Spread {
         let mut sizes = Leftover::of_sizes(sheet, rows, errors);
         let terms: Vec<Term> = parents
             .iter()
-            .filter(|&&parent| sizes.spread_hint(parent) > 0.0)
+            .filter(|&&parent| sizes.hint(Term::Spread(parent)) > 0.0)
             .map(|&parent| Term::Spread(parent))
             .collect();
         if terms.is_empty() {
@@ -62,9 +63,8 @@ impl Spread {
         }
         sheet.count(40 * ITERATIONS);
 
-        let squares = |values: &Column| sum_of(values, |value| value * value);
-        let fit =
-            0.5 * rows.rows * log(squares(errors) / squares(&noise)) - sum_of(&log_scales, |value| value);
+        let squares = |values: &Column| dot(values, values);
+        let fit = 0.5 * rows.rows * log(squares(errors) / squares(&noise)) - dot(&log_scales, &rows.mask);
         let factor = information.l_dirty();
         let cost = |at: usize| {
             0.5 * stiffness[at] * weights[at] * weights[at] + log(factor[(at, at)] / stiffness[at].sqrt())

@@ -1,7 +1,7 @@
 // The one script: it defines <unmix-lab> on any page, and runs the site only on Unmix's own.
 import { isSite, script } from "./embed/home.js";
 import { keepForOffline } from "./offline/register.js";
-import "./ui/lab-element.js";
+import "./frame/lab-element.js";
 
 // A downloaded demo opens on its own experiment.
 if (script?.dataset.link && !location.hash) history.replaceState(null, "", script.dataset.link);

@@ -1,9 +1,9 @@
 // The site around the lab: it keeps the address and the lab in step.
 import { gallery } from "./api/presets.js";
+import { LabElement } from "./frame/lab-element.js";
 import { EXAMPLE } from "./site/gallery.js";
 import { fillLanding } from "./site/landing.js";
 import { acceptTables } from "./tables/intake.js";
-import { LabElement } from "./ui/lab-element.js";
 
 const lab = document.querySelector("unmix-lab");
 if (lab instanceof LabElement) {

@@ -184,7 +184,7 @@ test("every documented id is still given to a control or a panel", () => {
   const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
   const files = readdirSync(new URL("../../www", import.meta.url), { recursive: true });
   const source = files
-    .filter((file) => /^(labs|ui|tables|trust|sweep)\W.*\.ts$/.test(file))
+    .filter((file) => /^(labs|ui|desk|frame|tables|trust|sweep)\W.*\.ts$/.test(file))
     .map((file) => read(`www/${file}`))
     .join("");
   const rows = read("docs/embedding.md")

@@ -1,9 +1,9 @@
 import { gallery } from "../api/presets.js";
+import type { Lab } from "../desk/lab.js";
 import type { Experiment, Preset } from "../generated/unmix.js";
 import { componentsLab } from "./components/index.js";
 import { graphLab } from "./graph/index.js";
 import { interventionsLab } from "./interventions/index.js";
-import type { Lab } from "./lab.js";
 import { pairLab } from "./pair/index.js";
 import { sourcesLab } from "./sources/index.js";
 

@@ -1,11 +1,11 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import { isNamedBy, type OpenTable } from "../desk/open-table.js";
 import { homeOf } from "../embed/home.js";
 import type { Look } from "../embed/look.js";
 import { type Parts, partsOf } from "../embed/parts.js";
 import { download } from "../exports/delivery.js";
 import type { Experiment, LinkOptions, Method, Report, Sweep } from "../generated/unmix.js";
-import { isNamedBy, type OpenTable } from "../tables/open.js";
 import { Asker } from "../ui/asker.js";
 import { Part } from "../ui/part.js";
 import { choices, tick } from "./choices.js";

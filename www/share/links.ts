@@ -1,7 +1,7 @@
 // What goes into a shared link, and what the dialog says about it.
 import { link } from "../api/links.js";
+import { isNamedBy, type OpenTable, withFile } from "../desk/open-table.js";
 import type { Experiment, LinkOptions, Report } from "../generated/unmix.js";
-import { isNamedBy, type OpenTable, withFile } from "../tables/open.js";
 
 export interface Shared {
   experiment: Experiment;

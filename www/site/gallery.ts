@@ -1,8 +1,8 @@
 // Every preset, by lab.
 import { html, nothing, type TemplateResult } from "lit";
+import type { Lab } from "../desk/lab.js";
 import type { Preset } from "../generated/unmix.js";
 import { labs, presetsOf } from "../labs/index.js";
-import type { Lab } from "../labs/lab.js";
 import { diagram } from "./diagrams.js";
 
 /** A fragment that starts like this, and goes on with a preset's name, opens that preset. */

@@ -1,7 +1,7 @@
 // What a lab can vary. It is read off the lab's own controls, so a value means what it would there.
 import { html, render } from "lit";
+import type { Desk, Lab } from "../desk/lab.js";
 import type { Axis, Experiment } from "../generated/unmix.js";
-import type { Desk, Lab } from "../labs/lab.js";
 import type { Control } from "../ui/controls.js";
 import { axisBetween, changesTo } from "./paths.js";
 

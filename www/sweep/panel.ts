@@ -2,15 +2,17 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { type SweepResult, sweepCsv } from "../api/sweep.js";
+import type { Desk, Lab } from "../desk/lab.js";
 import { download, type Export, preview } from "../exports/delivery.js";
 import type { Axis, Experiment, Measure, Sweep } from "../generated/unmix.js";
-import type { Desk } from "../labs/lab.js";
 import "../share/copy-box.js";
-import { isNamedBy, withFile } from "../tables/open.js";
+import { isNamedBy, withFile } from "../desk/open-table.js";
+import type { Player } from "../desk/player.js";
+import type { Look } from "../embed/look.js";
+import type { LinkOptions } from "../generated/unmix.js";
 import { select } from "../ui/controls.js";
 import { number } from "../ui/format.js";
 import { Part } from "../ui/part.js";
-import type { Workbench } from "../ui/workbench.js";
 import { type Knob, knobFor, knobsOf, labelsOf } from "./knobs.js";
 import { withoutClashes } from "./paths.js";
 import { axisPicker } from "./picker.js";
@@ -19,8 +21,19 @@ import { SweepRunner } from "./runner.js";
 
 const SEEDS = [3, 5, 10, 20, 50, 100, 200, 1000];
 
+/** What the panel needs of the lab that it is in. */
+interface Bench {
+  lab: Lab;
+  look: Look;
+  origin: { options?: LinkOptions };
+  player: Player;
+  /** The sweep that the address holds. */
+  sweep: Sweep | undefined;
+  recordSweep(sweep: Sweep): void;
+}
+
 /** Each lab gets a new one. */
-export function sweepPanel(bench: Workbench, desk: Desk, address: string): unknown {
+export function sweepPanel(bench: Bench, desk: Desk, address: string): unknown {
   return keyed(
     bench.lab,
     html`<unmix-sweep class="card panel" data-panel="sweep" .bench=${bench} .desk=${desk} .address=${address}></unmix-sweep>`,
@@ -30,7 +43,7 @@ export function sweepPanel(bench: Workbench, desk: Desk, address: string): unkno
 /** Varies up to two of a lab's settings over many seeds. */
 @customElement("unmix-sweep")
 export class SweepPanel extends Part {
-  @property({ attribute: false }) bench!: Workbench;
+  @property({ attribute: false }) bench!: Bench;
   @property({ attribute: false }) desk!: Desk;
   @property({ attribute: false }) address = "";
 

@@ -1,10 +1,10 @@
 // The controls for a table's environment column, its observational label and each other label's targets.
 import { html, nothing, type TemplateResult } from "lit";
+import { type InterventionRow, interventionList } from "../desk/design-controls.js";
 import type { Intervention, InterventionKind } from "../generated/unmix.js";
-import { type InterventionRow, interventionList } from "../labs/components/design-controls.js";
-import { inOrder } from "../labs/components/names.js";
 import { type Choices, select } from "../ui/controls.js";
 import { shorten } from "../ui/format.js";
+import { inOrder } from "../ui/names.js";
 import type { Sheet } from "./panel.js";
 import {
   environmentColumns,

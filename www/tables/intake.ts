@@ -1,8 +1,8 @@
 // The ways in which a table gets into a lab: dropped, picked, pasted, or chosen from the examples.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Desk } from "../labs/lab.js";
+import type { Desk } from "../desk/lab.js";
+import type { TableUse } from "../desk/table-use.js";
 import { type Choices, filePicker } from "../ui/controls.js";
-import type { TableUse } from "./reading.js";
 
 type Open = (file: File) => void;
 

@@ -1,15 +1,16 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { checkTable } from "../api/tables.js";
+import type { Example } from "../desk/examples.js";
+import type { Desk } from "../desk/lab.js";
+import { isNamedBy, type OpenTable } from "../desk/open-table.js";
+import type { TableUse } from "../desk/table-use.js";
 import type { CsvData, Experiment, Intervention, Method, TableCheck } from "../generated/unmix.js";
-import type { Desk } from "../labs/lab.js";
 import { Asker } from "../ui/asker.js";
 import { Part } from "../ui/part.js";
 import { columnCard, type Role } from "./column.js";
 import { environmentControls } from "./environments.js";
-import type { Example } from "./examples.js";
-import { isNamedBy, type OpenTable } from "./open.js";
-import { interventionsOf, type Reading, readAs, readingOf, type TableUse } from "./reading.js";
+import { interventionsOf, type Reading, readAs, readingOf } from "./reading.js";
 
 /** What the panel's controls can see and change. */
 export interface Sheet {

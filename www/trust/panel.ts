@@ -3,10 +3,10 @@ import { customElement, property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { packForMany } from "../api/parcel.js";
 import { planRefits, refit } from "../api/stability.js";
+import type { Player, Scene } from "../desk/player.js";
 import type { Check, Stability, StabilityOptions, StabilityPlan, Vary } from "../generated/unmix.js";
 import { select } from "../ui/controls.js";
 import { Part } from "../ui/part.js";
-import type { Player, Scene } from "../ui/player.js";
 import { supportList } from "./support.js";
 
 const REPEATS = [5, 10, 20, 50, 200];

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Numbers } from "../../generated/unmix.js";
 import { type Axis, type CloudOptions, cloud, extent, plane } from "../../plots/plane.js";
 import { select } from "../../ui/controls.js";
-import { hat } from "./names.js";
+import { hat } from "../../ui/names.js";
 import type { Picture } from "./types.js";
 
 export interface Column {

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { graphEditor } from "../../desk/design-controls.js";
+import type { Desk } from "../../desk/lab.js";
 import { tableChoice } from "../../tables/intake.js";
 import { type Choices, select } from "../../ui/controls.js";
-import type { Desk } from "../lab.js";
-import { graphEditor } from "./design-controls.js";
 import { editMethod, methodOf } from "./types.js";
 import { worldControls } from "./world-controls.js";
 

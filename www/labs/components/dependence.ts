@@ -4,7 +4,7 @@ import type { MeasuredDependence, Theory } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { cellsOf, matrix, matrixHeight } from "../../plots/matrix.js";
 import { fixed } from "../../ui/format.js";
-import { hat } from "./names.js";
+import { hat } from "../../ui/names.js";
 
 /** The most latents whose cells have room for a number. */
 const MOST_NUMBERED = 6;

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import type { Scene } from "../../ui/player.js";
-import type { Desk } from "../lab.js";
+import type { Desk } from "../../desk/lab.js";
+import type { Scene } from "../../desk/player.js";
 import "./intervene.js";
 import { likelihoodPanel } from "./likelihood.js";
 import "./mechanisms.js";

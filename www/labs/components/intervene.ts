@@ -1,13 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import { swatch } from "../../desk/environments.js";
+import { QuestionPanel } from "../../desk/question-panel.js";
 import type { LatentAnswer, Numbers } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { cloud, extent, plane, type Range } from "../../plots/plane.js";
 import { number, roundWithin, shorten } from "../../ui/format.js";
-import { QuestionPanel } from "../../ui/question-panel.js";
+import { hat } from "../../ui/names.js";
 import { axisOf, columnsOf, type Pair, pairPickers, pick } from "./columns.js";
-import { swatch } from "./environments.js";
-import { hat } from "./names.js";
 import type { Picture } from "./types.js";
 
 const MARKER = "var(--marker)";

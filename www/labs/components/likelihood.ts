@@ -1,11 +1,11 @@
 import { lineY, ruleY } from "@observablehq/plot";
 import { html, nothing, type TemplateResult } from "lit";
+import type { Scene } from "../../desk/player.js";
 import type { Restart } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { lossRange } from "../../plots/losses.js";
 import { plane } from "../../plots/plane.js";
 import { fixed } from "../../ui/format.js";
-import type { Scene } from "../../ui/player.js";
 import type { Picture } from "./types.js";
 
 /** Each restart's held-out likelihood as it trains, under that of the truth. */

@@ -1,16 +1,16 @@
 import { areaY, lineY } from "@observablehq/plot";
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import type { Scene } from "../../desk/player.js";
 import type { MechanismCurve, MechanismSummary, Mechanisms } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { extent, plane } from "../../plots/plane.js";
 import { courseOf } from "../../plots/words.js";
 import { select } from "../../ui/controls.js";
 import { fixed, shorten } from "../../ui/format.js";
+import { hat } from "../../ui/names.js";
 import { Part } from "../../ui/part.js";
-import type { Scene } from "../../ui/player.js";
 import { FAMILIES } from "./method-controls.js";
-import { hat } from "./names.js";
 import type { Picture } from "./types.js";
 
 /** With more edges than this, one latent's mechanisms are shown at a time. */

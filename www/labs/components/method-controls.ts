@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
+import type { Desk } from "../../desk/lab.js";
 import type { Baseline, Encoder, Mechanisms, PublishedSize } from "../../generated/unmix.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
-import type { Desk } from "../lab.js";
 import { type Cauca, editMethod, methodOf } from "./types.js";
 
 const ENCODERS: Record<Encoder, [title: string, summary: string]> = {

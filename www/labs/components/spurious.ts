@@ -9,9 +9,9 @@ import { figure } from "../../plots/figure.js";
 import { type Axis, cloud, extent, plane } from "../../plots/plane.js";
 import { Asker } from "../../ui/asker.js";
 import { fixed, number } from "../../ui/format.js";
+import { hat } from "../../ui/names.js";
 import { Part } from "../../ui/part.js";
 import { columnsOf, pick, scatter } from "./columns.js";
-import { hat } from "./names.js";
 
 /** A slider through wrong solutions that fit as well as the truth. It is hidden where none are known. */
 @customElement("unmix-spurious")

@@ -1,8 +1,9 @@
 // What this lab makes of a table: one latent for each variable, in a design that the user gives.
+
+import { edgesAmong, MOST_LATENTS } from "../../desk/design-controls.js";
+import type { TableUse } from "../../desk/table-use.js";
 import type { Experiment } from "../../generated/unmix.js";
-import type { TableUse } from "../../tables/reading.js";
-import { edgesAmong, MOST_LATENTS } from "./design-controls.js";
-import { latentNames } from "./names.js";
+import { latentNames } from "../../ui/names.js";
 import { type Cauca, methodOf } from "./types.js";
 
 const latentsFor = (variables: string[]) => latentNames(Math.max(variables.length, 1));

@@ -1,5 +1,5 @@
+import type { Desk } from "../../desk/lab.js";
 import type { Assessment, CaucaOptions, ComponentsView, Experiment } from "../../generated/unmix.js";
-import type { Desk } from "../lab.js";
 
 /** What this lab draws. */
 export type Picture = ComponentsView & Assessment;

@@ -1,12 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
+import { colorByEnvironment, environmentLegend } from "../../desk/environments.js";
+import type { Scene } from "../../desk/player.js";
 import { colorWheel } from "../../plots/colors.js";
 import { figure } from "../../plots/figure.js";
 import { scatterInWords } from "../../plots/words.js";
 import { type Choices, select } from "../../ui/controls.js";
 import { Part } from "../../ui/part.js";
-import type { Scene } from "../../ui/player.js";
 import {
   type Column,
   columnsOf,
@@ -16,7 +17,6 @@ import {
   recoveredColumns,
   scatter,
 } from "./columns.js";
-import { colorByEnvironment, environmentLegend } from "./environments.js";
 import type { Picture } from "./types.js";
 
 type Coloring = "truth" | "environment";

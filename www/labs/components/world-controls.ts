@@ -1,4 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
+import {
+  graphEditor,
+  type InterventionRow,
+  interventionList,
+  MOST_LATENTS,
+} from "../../desk/design-controls.js";
+import type { Desk } from "../../desk/lab.js";
 import type {
   Change,
   InterventionKind,
@@ -9,9 +16,7 @@ import type {
   WorldMechanisms,
 } from "../../generated/unmix.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
-import type { Desk } from "../lab.js";
-import { graphEditor, type InterventionRow, interventionList, MOST_LATENTS } from "./design-controls.js";
-import { latentNames } from "./names.js";
+import { latentNames } from "../../ui/names.js";
 import { type FullWorld, resized, retargeted, withAnotherEnvironment } from "./world-edits.js";
 
 type Edit = (change: (world: FullWorld) => Partial<World>) => void;

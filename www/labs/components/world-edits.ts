@@ -1,6 +1,6 @@
+import { edgesAmong } from "../../desk/design-controls.js";
 import type { World, WorldEnvironment } from "../../generated/unmix.js";
-import { edgesAmong } from "./design-controls.js";
-import { latentNames } from "./names.js";
+import { latentNames } from "../../ui/names.js";
 
 /** With every default filled in. */
 export type FullWorld = Required<World> & { kind: "world" };

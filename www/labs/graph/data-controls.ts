@@ -1,9 +1,9 @@
 import { html, type TemplateResult } from "lit";
+import { equationControls } from "../../desk/equations.js";
+import type { Desk } from "../../desk/lab.js";
 import type { Data } from "../../generated/unmix.js";
 import { tableChoice } from "../../tables/intake.js";
 import { type Choices, select } from "../../ui/controls.js";
-import { equationControls } from "../../ui/equations.js";
-import type { Desk } from "../lab.js";
 import { type Picture, toldOnlyOf } from "./methods.js";
 import { drawnCopy, isDrawn, ROWS, worldControls } from "./world-controls.js";
 

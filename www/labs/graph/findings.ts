@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
+import type { Scene } from "../../desk/player.js";
 import type { Edge } from "../../generated/unmix.js";
 import { CLAIMS, graphFigure, type ShownEdge } from "../../plots/graph.js";
 import { isSameEdge } from "../../ui/graph-paths.js";
 import { Part } from "../../ui/part.js";
-import type { Scene } from "../../ui/player.js";
 import { clearestEdge, edgeDetails } from "./edge.js";
 import { findsGraph, type Picture, titleOf } from "./methods.js";
 import { edgesOf, foundGraph, layoutOf, mixingFigure, sourcesFigure } from "./result.js";

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
+import type { Desk, Lab } from "../../desk/lab.js";
+import type { Scene } from "../../desk/player.js";
 import type { Report } from "../../generated/unmix.js";
-import type { Scene } from "../../ui/player.js";
-import type { Desk, Lab } from "../lab.js";
 import { about } from "./about.js";
 import { dataControls } from "./data-controls.js";
 import "./findings.js";

@@ -4,8 +4,8 @@ import type { Edge, Knowledge } from "../../generated/unmix.js";
 import { type Choices, select } from "../../ui/controls.js";
 import { shorten } from "../../ui/format.js";
 import { withEdge } from "../../ui/graph-paths.js";
+import { inOrder } from "../../ui/names.js";
 import { Part } from "../../ui/part.js";
-import { inOrder } from "../components/names.js";
 
 type Known = Required<Knowledge>;
 type Rule = "required" | "forbidden";

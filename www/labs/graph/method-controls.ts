@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
+import type { Desk } from "../../desk/lab.js";
 import type { Knowledge, Method } from "../../generated/unmix.js";
 import { select, slider } from "../../ui/controls.js";
 import { number } from "../../ui/format.js";
-import type { Desk } from "../lab.js";
 import "./knowledge.js";
 import {
   findsGraph,

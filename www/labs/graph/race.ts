@@ -2,13 +2,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
+import type { Desk } from "../../desk/lab.js";
+import type { Scene } from "../../desk/player.js";
+import { type Rival, rivals } from "../../desk/rivals.js";
 import type { Method, Report } from "../../generated/unmix.js";
 import { CLAIMS, type GraphLayout, graphLegend } from "../../plots/graph.js";
 import { toggles } from "../../ui/controls.js";
 import { fixed } from "../../ui/format.js";
-import type { Scene } from "../../ui/player.js";
-import { type Rival, rivals } from "../../ui/rivals.js";
-import type { Desk } from "../lab.js";
 import {
   findsGraph,
   isGraphMethod,

@@ -1,5 +1,6 @@
 // What one method has found so far: a graph, or FastICA's sources.
 import { html, type TemplateResult } from "lit";
+import type { Scene } from "../../desk/player.js";
 import type { Numbers, Report } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import {
@@ -10,10 +11,9 @@ import {
   type ShownEdge,
 } from "../../plots/graph.js";
 import { weightText } from "../../plots/graph-key.js";
+import { heatMap } from "../../plots/heat.js";
 import { cloud, extent, plane } from "../../plots/plane.js";
-import type { Scene } from "../../ui/player.js";
-import { inOrder } from "../components/names.js";
-import { heatMap } from "./heat.js";
+import { inOrder } from "../../ui/names.js";
 import type { Picture } from "./methods.js";
 
 /** A method that starts from the complete graph has more than can be drawn quickly, or read. */

@@ -1,5 +1,5 @@
-import { EXAMPLES } from "../../tables/examples.js";
-import type { TableUse } from "../../tables/reading.js";
+import { EXAMPLES } from "../../desk/examples.js";
+import type { TableUse } from "../../desk/table-use.js";
 import { toldOnlyOf } from "./methods.js";
 
 const FIRST_COLUMNS = 50;

@@ -1,13 +1,13 @@
 import { areaY, lineY, ruleX } from "@observablehq/plot";
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
+import { QuestionPanel } from "../../desk/question-panel.js";
 import type { GraphAnswer, Query, Response } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { graphFigure } from "../../plots/graph.js";
 import { extent, plane, type Range } from "../../plots/plane.js";
 import { number, roundWithin, shorten } from "../../ui/format.js";
-import { QuestionPanel } from "../../ui/question-panel.js";
-import { inOrder } from "../components/names.js";
+import { inOrder } from "../../ui/names.js";
 import type { Picture } from "./methods.js";
 import { layoutOf } from "./result.js";
 

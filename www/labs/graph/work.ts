@@ -4,9 +4,9 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { GraphView, Removal, Trace } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { weightText } from "../../plots/graph-key.js";
+import { heatMap } from "../../plots/heat.js";
 import { plane, type Range } from "../../plots/plane.js";
 import { number, shorten } from "../../ui/format.js";
-import { heatMap } from "./heat.js";
 
 const SHOWN_REMOVALS = 8;
 

@@ -3,11 +3,11 @@ import { html, type TemplateResult } from "lit";
 import type { CausalGraph, CountOrList, Edge, GraphMechanisms, NoiseShape } from "../../generated/unmix.js";
 import { type Choices, select, slider, toggles } from "../../ui/controls.js";
 import { shorten } from "../../ui/format.js";
-import "../../ui/graph-editor.js";
+import "../../desk/graph-editor.js";
+import { edgesAmong } from "../../desk/design-controls.js";
+import type { Desk } from "../../desk/lab.js";
 import { withEdge } from "../../ui/graph-paths.js";
-import { edgesAmong } from "../components/design-controls.js";
-import { inOrder } from "../components/names.js";
-import type { Desk } from "../lab.js";
+import { inOrder } from "../../ui/names.js";
 import { type Picture, toldOnlyOf } from "./methods.js";
 
 type World = Required<CausalGraph>;

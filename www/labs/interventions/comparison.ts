@@ -1,10 +1,10 @@
 // The truth and the two methods' answers, side by side.
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
+import type { Scene } from "../../desk/player.js";
 import type { TrueLatents } from "../../generated/unmix.js";
 import { type GraphLayout, graphFigure } from "../../plots/graph.js";
 import { fixed } from "../../ui/format.js";
-import type { Scene } from "../../ui/player.js";
 import {
   type Found,
   foundAt,

@@ -1,11 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { edgesAmong } from "../../desk/design-controls.js";
+import type { Desk } from "../../desk/lab.js";
+import type { TableUse } from "../../desk/table-use.js";
 import type { Hardness, LatentMechanisms, MultiNode } from "../../generated/unmix.js";
 import { tableChoice } from "../../tables/intake.js";
-import type { TableUse } from "../../tables/reading.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
-import { edgesAmong } from "../components/design-controls.js";
-import { latentNames } from "../components/names.js";
-import type { Desk } from "../lab.js";
+import { latentNames } from "../../ui/names.js";
 import "./design.js";
 import { methodOf, type Umni, type World } from "./types.js";
 

@@ -1,12 +1,12 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { multiNodeDesign } from "../../api/designs.js";
+import { graphEditor } from "../../desk/design-controls.js";
 import type { MultiNode, MultiNodeDesign } from "../../generated/unmix.js";
 import { Asker } from "../../ui/asker.js";
 import { moveFocus } from "../../ui/keys.js";
+import { latentNames } from "../../ui/names.js";
 import { Part } from "../../ui/part.js";
-import { graphEditor } from "../components/design-controls.js";
-import { latentNames } from "../components/names.js";
 import { targetTable } from "./targets.js";
 import type { World } from "./types.js";
 

@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import type { Scene } from "../../ui/player.js";
-import { type Rival, rivals } from "../../ui/rivals.js";
+import type { Scene } from "../../desk/player.js";
+import { type Rival, rivals } from "../../desk/rivals.js";
 import { comparison } from "./comparison.js";
 import { dimensionPanels } from "./dimensions.js";
 import "./published-table.js";

@@ -1,9 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { figure } from "../../plots/figure.js";
+import { heatMap } from "../../plots/heat.js";
 import { fixed, number } from "../../ui/format.js";
 import { Part } from "../../ui/part.js";
-import { heatMap } from "../graph/heat.js";
 
 export interface Heat {
   /** What the matrix is, for screen readers. */

@@ -1,6 +1,6 @@
 import { html } from "lit";
-import type { Scene } from "../../ui/player.js";
-import type { Lab } from "../lab.js";
+import type { Lab } from "../../desk/lab.js";
+import type { Scene } from "../../desk/player.js";
 import { about } from "./about.js";
 import { dataControls, tables } from "./data-controls.js";
 import { figures } from "./figures.js";

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
+import type { Desk } from "../../desk/lab.js";
 import type { Experiment, ScoreSource } from "../../generated/unmix.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
-import type { Desk } from "../lab.js";
 import { editWorld, HARDNESS } from "./data-controls.js";
 import { methodOf, otherMethod, type Paper, TITLES, type Umni, type World } from "./types.js";
 

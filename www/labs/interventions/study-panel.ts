@@ -1,9 +1,9 @@
 import { html, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
+import type { Scene } from "../../desk/player.js";
 import { SweepRunner } from "../../sweep/runner.js";
 import { type Choices, select } from "../../ui/controls.js";
 import { Part } from "../../ui/part.js";
-import type { Scene } from "../../ui/player.js";
 import { type Cell, sweepOf, type Tally, tallyOf } from "./studies.js";
 
 const SEEDS: Choices<number> = [10, 30, 100].map((count) => [count, String(count)]);

@@ -1,7 +1,7 @@
 // Environment-by-target matrices.
 import { html, type TemplateResult } from "lit";
 import { shorten } from "../../ui/format.js";
-import { inOrder } from "../components/names.js";
+import { inOrder } from "../../ui/names.js";
 
 type Targets = Record<string, string[]>;
 

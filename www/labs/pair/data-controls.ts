@@ -1,9 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { equationControls } from "../../desk/equations.js";
+import type { Desk } from "../../desk/lab.js";
 import type { Data, PairFamily } from "../../generated/unmix.js";
 import { tableChoice } from "../../tables/intake.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
-import { equationControls } from "../../ui/equations.js";
-import type { Desk } from "../lab.js";
 import "./sketch.js";
 
 type Source = PairFamily | "moons" | "equations" | "drawn" | "csv";

@@ -1,13 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
+import type { Desk } from "../../desk/lab.js";
+import type { Scene } from "../../desk/player.js";
 import type { ModelScore, ModelView, PairView, Report } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { lossFigure } from "../../plots/losses.js";
 import { cloud, plane } from "../../plots/plane.js";
 import { scatterInWords } from "../../plots/words.js";
 import { fixed } from "../../ui/format.js";
-import type { Scene } from "../../ui/player.js";
-import type { Desk } from "../lab.js";
 import { densityFigures } from "./densities.js";
 import { equationFigures } from "./equations.js";
 import { axis, identity } from "./models.js";

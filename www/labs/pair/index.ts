@@ -1,7 +1,7 @@
+import { EXAMPLES } from "../../desk/examples.js";
+import type { Lab } from "../../desk/lab.js";
+import type { Scene } from "../../desk/player.js";
 import type { PairView } from "../../generated/unmix.js";
-import { EXAMPLES } from "../../tables/examples.js";
-import type { Scene } from "../../ui/player.js";
-import type { Lab } from "../lab.js";
 import { about } from "./about.js";
 import { dataControls } from "./data-controls.js";
 import { figures } from "./figures.js";

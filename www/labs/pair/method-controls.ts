@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
+import type { Desk } from "../../desk/lab.js";
 import type { Base, Method } from "../../generated/unmix.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
-import type { Desk } from "../lab.js";
 
 type PairMethod = Extract<Method, { name: "cause-effect" | "carefl" | "realnvp" }>;
 

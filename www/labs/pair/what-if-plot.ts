@@ -1,9 +1,9 @@
 import { areaX, arrow, dot, type Markish, ruleX } from "@observablehq/plot";
 import type { TemplateResult } from "lit";
+import type { Scene } from "../../desk/player.js";
 import type { PairAnswer, PairView, Query } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { cloud, plane, type Range } from "../../plots/plane.js";
-import type { Scene } from "../../ui/player.js";
 import { axis, bands, identity, sides } from "./models.js";
 
 const MARKER = "var(--marker)";

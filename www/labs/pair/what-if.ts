@@ -1,10 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
+import { QuestionPanel } from "../../desk/question-panel.js";
 import type { PairAnswer, PairView } from "../../generated/unmix.js";
 import type { FigureElement } from "../../plots/figure.js";
 import type { Range } from "../../plots/plane.js";
 import { number, roundWithin } from "../../ui/format.js";
-import { QuestionPanel } from "../../ui/question-panel.js";
 import { type Side, sides } from "./models.js";
 import { whatIfPlot } from "./what-if-plot.js";
 

@@ -1,10 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { EXAMPLES } from "../../desk/examples.js";
+import type { Desk } from "../../desk/lab.js";
+import type { TableUse } from "../../desk/table-use.js";
 import type { SourcesTask } from "../../generated/unmix.js";
-import { EXAMPLES } from "../../tables/examples.js";
 import { tableChoice } from "../../tables/intake.js";
-import type { TableUse } from "../../tables/reading.js";
 import { type Choices, select } from "../../ui/controls.js";
-import type { Desk } from "../lab.js";
 import { methodFor, type SourcesMethod, TASKS, taskOf, withCount } from "./tasks.js";
 import { worldControls } from "./world-controls.js";
 

@@ -1,12 +1,12 @@
 // A missing common cause: the effect by regression and by LiNGAM, and those that the mixing allows.
 import { dot, ruleX, text } from "@observablehq/plot";
 import { html, type TemplateResult } from "lit";
+import type { Scene } from "../../desk/player.js";
+import { type Rival, rivals } from "../../desk/rivals.js";
 import type { Effects } from "../../generated/unmix.js";
 import { figure } from "../../plots/figure.js";
 import { extent } from "../../plots/plane.js";
 import { number, shorten } from "../../ui/format.js";
-import type { Scene } from "../../ui/player.js";
-import { type Rival, rivals } from "../../ui/rivals.js";
 import { compass, foundNeedles, trueNeedles } from "./mixture.js";
 import { LINGAM } from "./sensors.js";
 import type { Picture } from "./tasks.js";

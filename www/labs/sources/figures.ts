@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import type { Scene } from "../../ui/player.js";
-import type { Desk } from "../lab.js";
+import type { Desk } from "../../desk/lab.js";
+import type { Scene } from "../../desk/player.js";
 import { effectPanels } from "./effects.js";
 import { densityPanel, mixingPanel } from "./learned.js";
 import { comparedPanel, curvePanel } from "./misfit.js";

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
+import type { Desk } from "../../desk/lab.js";
 import type { Data, LfoicaMlpOptions, MlpStart } from "../../generated/unmix.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
-import type { Desk } from "../lab.js";
 import { countOf, methodFor, range, type SourcesMethod, taskOf, withCount } from "./tasks.js";
 
 const METHODS: Choices<boolean> = [

@@ -1,10 +1,10 @@
 // How well the model matches the data: over the fit, and for each count that was compared.
 import { lineY, ruleY } from "@observablehq/plot";
 import { html, nothing, type TemplateResult } from "lit";
+import type { Scene } from "../../desk/player.js";
 import { figure } from "../../plots/figure.js";
 import { plane } from "../../plots/plane.js";
 import { fixed } from "../../ui/format.js";
-import type { Scene } from "../../ui/player.js";
 import type { Picture } from "./tasks.js";
 
 const MOST_DRAWN = 1500;

@@ -1,12 +1,12 @@
 // Overcomplete ICA: the observed and the generated cloud, and FastICA's answer.
 import { html, nothing, type TemplateResult } from "lit";
+import type { Desk } from "../../desk/lab.js";
+import type { Scene } from "../../desk/player.js";
+import { type Rival, rivals } from "../../desk/rivals.js";
 import type { Data, Method } from "../../generated/unmix.js";
 import { categoryColor } from "../../plots/colors.js";
 import { extent } from "../../plots/plane.js";
 import { fixed } from "../../ui/format.js";
-import type { Scene } from "../../ui/player.js";
-import { type Rival, rivals } from "../../ui/rivals.js";
-import type { Desk } from "../lab.js";
 import "./compass.js";
 import { degreesOf, type Needle, type Window } from "./compass.js";
 import type { Picture } from "./tasks.js";

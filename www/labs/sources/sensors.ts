@@ -1,10 +1,10 @@
 // Measurement error: the true graph, LiNGAM's and ours, and any that tie with ours.
 import { html, nothing, type TemplateResult } from "lit";
+import type { Scene } from "../../desk/player.js";
+import { type Rival, rivals } from "../../desk/rivals.js";
 import type { Method } from "../../generated/unmix.js";
 import { graphFigure, graphLayout, type ShownEdge } from "../../plots/graph.js";
 import { fixed, number, shorten } from "../../ui/format.js";
-import type { Scene } from "../../ui/player.js";
-import { type Rival, rivals } from "../../ui/rivals.js";
 import { curvePanel } from "./misfit.js";
 import type { Picture } from "./tasks.js";
 

@@ -1,12 +1,12 @@
 // Subsampling: the series with its unseen steps, and the transition as each method has it.
 import { dot, lineY, ruleX } from "@observablehq/plot";
 import { html, nothing, type TemplateResult } from "lit";
+import type { Scene } from "../../desk/player.js";
 import type { FoundEdge } from "../../generated/unmix.js";
 import { categoryColor } from "../../plots/colors.js";
 import { figure } from "../../plots/figure.js";
 import { extent, plane } from "../../plots/plane.js";
 import { fixed, number, shorten } from "../../ui/format.js";
-import type { Scene } from "../../ui/player.js";
 import { comparedPanel, curvePanel } from "./misfit.js";
 import { type Picture, range } from "./tasks.js";
 

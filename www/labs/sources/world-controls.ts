@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
+import type { Desk } from "../../desk/lab.js";
 import type {
   CommonCause,
   Data,
@@ -9,7 +10,6 @@ import type {
   Subsampled,
 } from "../../generated/unmix.js";
 import { type Choices, select, slider } from "../../ui/controls.js";
-import type { Desk } from "../lab.js";
 import { countOf, range, type SourcesMethod, withCount } from "./tasks.js";
 
 const ROWS = [100, 300, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000];

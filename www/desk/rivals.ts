@@ -1,9 +1,9 @@
 import { AsyncDirective, directive } from "lit/async-directive.js";
 import { batch, type Wanted } from "../api/batch.js";
 import type { Status } from "../api/engine.js";
-import { conceal } from "../embed/conceal.js";
 import type { Method, Report, Snapshot } from "../generated/unmix.js";
-import { prefersStill } from "./motion.js";
+import { prefersStill } from "../ui/motion.js";
+import { conceal } from "./conceal.js";
 import type { Scene } from "./player.js";
 
 /** Another method's run on a scene's data. It has no `status` until it has started. */

@@ -1,9 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { isRefusal } from "../api/errors.js";
+import type { Desk, Lab } from "../desk/lab.js";
+import type { Player, Scene, State } from "../desk/player.js";
 import type { LinkOptions, Report } from "../generated/unmix.js";
-import type { Desk, Lab } from "../labs/lab.js";
-import { filePicker } from "./controls.js";
-import type { Player, Scene, State } from "./player.js";
+import { filePicker } from "../ui/controls.js";
 
 const WAITING: Record<State, string> = {
   idle: "Press Run to fit the model, or Step to go a little at a time.",

@@ -1,5 +1,7 @@
 import { unsafeCSS } from "lit";
 import about from "../about/about.css?inline";
+import design from "../desk/design-controls.css?inline";
+import editor from "../desk/graph-editor.css?inline";
 import embed from "../embed/embed.css?inline";
 import files from "../exports/styles.css?inline";
 import { labs } from "../labs/index.js";
@@ -9,9 +11,8 @@ import share from "../share/styles.css?inline";
 import sweep from "../sweep/styles.css?inline";
 import tables from "../tables/styles.css?inline";
 import trust from "../trust/styles.css?inline";
-import controls from "./controls.css?inline";
-import figures from "./figures.css?inline";
-import editor from "./graph-editor.css?inline";
+import controls from "../ui/controls.css?inline";
+import figures from "../ui/figures.css?inline";
 import lab from "./lab.css?inline";
 
 /** All that is styled inside a lab. An embed's rules come last, to override the labs' layouts. */
@@ -22,6 +23,7 @@ export const styles = [
   graph,
   spread,
   editor,
+  design,
   about,
   files,
   tables,

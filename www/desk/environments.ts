@@ -1,8 +1,8 @@
 import { html, type TemplateResult } from "lit";
-import type { Numbers } from "../../generated/unmix.js";
-import { categoryColor } from "../../plots/colors.js";
-import { shorten } from "../../ui/format.js";
-import { inOrder } from "./names.js";
+import type { Numbers } from "../generated/unmix.js";
+import { categoryColor } from "../plots/colors.js";
+import { shorten } from "../ui/format.js";
+import { inOrder } from "../ui/names.js";
 
 interface Labelled {
   /** With the observational one first. */

@@ -1,6 +1,6 @@
 import { cell, type PlotOptions, text } from "@observablehq/plot";
-import { cellsOf, matrix } from "../../plots/matrix.js";
-import { shorten } from "../../ui/format.js";
+import { shorten } from "../ui/format.js";
+import { cellsOf, matrix } from "./matrix.js";
 
 /** With more rows or columns than these, cells are too small for a number, and then for a name each. */
 const [MOST_NUMBERED, MOST_NAMED] = [8, 12];

@@ -1,7 +1,7 @@
 import type { Status, Stride } from "../api/engine.js";
 import { type ReportOptions, Session } from "../api/session.js";
 import type { Experiment, Report, Snapshot } from "../generated/unmix.js";
-import { prefersStill } from "./motion.js";
+import { prefersStill } from "../ui/motion.js";
 
 export type State = "idle" | "running" | "paused" | "done" | "error";
 export type Speed = keyof typeof PACES;

@@ -1,10 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { freshSeed } from "../api/seeds.js";
+import type { Desk, Lab } from "../desk/lab.js";
 import type { BackendChoice, Preset } from "../generated/unmix.js";
-import type { Desk, Lab } from "../labs/lab.js";
 import { tableIntake } from "../tables/intake.js";
-import { type Choices, numberBox, select } from "./controls.js";
+import { type Choices, numberBox, select } from "../ui/controls.js";
 
 const BACKENDS: Choices<BackendChoice> = [
   ["auto", "Whichever is faster"],

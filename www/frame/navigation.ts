@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
+import type { Lab } from "../desk/lab.js";
 import { labs } from "../labs/index.js";
-import type { Lab } from "../labs/lab.js";
 
 export function navigation(current: Lab, open: (lab: Lab) => void): TemplateResult {
   const tab = (lab: Lab) =>

@@ -3,10 +3,10 @@ import { property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import type { Query } from "../generated/unmix.js";
 import type { Range } from "../plots/plane.js";
-import { Asker } from "./asker.js";
-import { numberBox, select } from "./controls.js";
-import { resolution, roundWithin } from "./format.js";
-import { Part } from "./part.js";
+import { Asker } from "../ui/asker.js";
+import { numberBox, select } from "../ui/controls.js";
+import { resolution, roundWithin } from "../ui/format.js";
+import { Part } from "../ui/part.js";
 import type { Scene } from "./player.js";
 
 /** A panel that puts a what-if question to a finished fit, and keeps it in the address. */

@@ -1,6 +1,6 @@
 // Exercise mode: figures get a scene without the truth, just as they do for a user's table.
 import type { Assessment, Report, Snapshot } from "../generated/unmix.js";
-import type { Scene } from "../ui/player.js";
+import type { Scene } from "./player.js";
 
 /** Typed so that a new kind of truth does not compile until it is listed here. */
 const NO_TRUTH: Record<Exclude<keyof Assessment, "theory">, undefined> = {

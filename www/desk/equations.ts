@@ -2,10 +2,10 @@ import { html, type PropertyValues, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { link } from "../api/links.js";
 import type { Equations, Experiment } from "../generated/unmix.js";
-import type { Desk } from "../labs/lab.js";
-import { Asker } from "./asker.js";
-import { slider } from "./controls.js";
-import { Part } from "./part.js";
+import { Asker } from "../ui/asker.js";
+import { slider } from "../ui/controls.js";
+import { Part } from "../ui/part.js";
+import type { Desk } from "./lab.js";
 
 /** The controls of an experiment whose data are typed equations. `rows` are the slider's stops. */
 export function equationControls(desk: Desk, rows: number[]): TemplateResult {

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
-import { type Choices, select } from "./controls.js";
-import type { Player, Speed } from "./player.js";
+import type { Player, Speed } from "../desk/player.js";
+import { type Choices, select } from "../ui/controls.js";
 
 const SPEEDS: Choices<Speed> = [
   ["slow", "Slow motion"],

@@ -1,13 +1,13 @@
 import { refusal } from "../api/errors.js";
 import { link, readLink } from "../api/links.js";
 import { gallery } from "../api/presets.js";
+import type { Desk, Lab } from "../desk/lab.js";
+import { isNamedBy, type OpenTable, openFile, tableFor, withFile, withoutText } from "../desk/open-table.js";
+import { Player, type Scene } from "../desk/player.js";
 import type { Look } from "../embed/look.js";
 import type { Experiment, LinkOptions, Method, Preset, Sweep } from "../generated/unmix.js";
 import { labOf, presetsOf } from "../labs/index.js";
-import type { Desk, Lab } from "../labs/lab.js";
-import { isNamedBy, type OpenTable, openFile, tableFor, withFile, withoutText } from "../tables/open.js";
 import { checkColumns, onTable } from "../tables/reading.js";
-import { Player, type Scene } from "./player.js";
 
 /** Where an experiment came from. */
 export interface Origin {

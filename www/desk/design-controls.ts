@@ -1,10 +1,10 @@
 // The controls that a generated world and a table have in common.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Edge } from "../../generated/unmix.js";
-import { toggles } from "../../ui/controls.js";
-import { shorten } from "../../ui/format.js";
-import "../../ui/graph-editor.js";
-import { withEdge } from "../../ui/graph-paths.js";
+import type { Edge } from "../generated/unmix.js";
+import { toggles } from "../ui/controls.js";
+import { shorten } from "../ui/format.js";
+import "./graph-editor.js";
+import { withEdge } from "../ui/graph-paths.js";
 import { environmentColor, swatch } from "./environments.js";
 
 export const MOST_LATENTS = 10;

@@ -2,9 +2,9 @@ import type { TemplateResult } from "lit";
 import type { About } from "../about/about.js";
 import type { ReportOptions } from "../api/session.js";
 import type { Experiment, Method, Query, Report } from "../generated/unmix.js";
-import type { OpenTable } from "../tables/open.js";
-import type { TableUse } from "../tables/reading.js";
-import type { Scene } from "../ui/player.js";
+import type { OpenTable } from "./open-table.js";
+import type { Scene } from "./player.js";
+import type { TableUse } from "./table-use.js";
 
 /** What a lab's controls and figures can see and change. */
 export interface Desk {

@@ -1,7 +1,8 @@
 import { html, LitElement, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { readLink } from "../api/links.js";
-import { concealScene } from "../embed/conceal.js";
+import { concealScene } from "../desk/conceal.js";
+import type { Scene } from "../desk/player.js";
 import { homeOf, isSite } from "../embed/home.js";
 import { type Look, lookOf, OPTION_ATTRIBUTES, optionsOf } from "../embed/look.js";
 import { partRules, unfoldSettings } from "../embed/parts.js";
@@ -10,7 +11,6 @@ import type { Experiment, Report } from "../generated/unmix.js";
 import { acceptTables } from "../tables/intake.js";
 import { type Fold, frame } from "./frame.js";
 import { errorBox } from "./messages.js";
-import type { Scene } from "./player.js";
 import { styles } from "./styles.js";
 import { opening, presetNamed, Workbench } from "./workbench.js";
 

@@ -10,9 +10,9 @@ import {
   type Place,
   type Point,
 } from "../plots/graph-layout.js";
-import { cycleClosedBy, isSameEdge } from "./graph-paths.js";
-import { moveFocus } from "./keys.js";
-import { Part } from "./part.js";
+import { cycleClosedBy, isSameEdge } from "../ui/graph-paths.js";
+import { moveFocus } from "../ui/keys.js";
+import { Part } from "../ui/part.js";
 
 /** In pixels. The board is as wide as the narrowest panel, so that nodes keep a size fit for a finger. */
 const [WIDTH, DRAG_PIXELS, DROP_PIXELS] = [268, 6, 7];

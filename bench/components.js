@@ -1,4 +1,4 @@
-// How well and how fast `cauca` unmixes the built-in worlds, and the cost of the published encoder.
+// How well and how fast `cauca` unmixes the built-in worlds.
 import { presets, run } from "unmix";
 
 const SEEDS = [7000, 7001, 7002, 7003, 7004];
@@ -53,31 +53,4 @@ export async function timePresets() {
     rows.push({ preset, seconds, "process MB": Math.round(process.memoryUsage().rss / 2 ** 20) });
   }
   return rows;
-}
-
-/**
- * One step of the paper's encoder at the paper's size. It runs in a page that has loaded the package.
- * @param {string} address The package's.
- */
-export async function timePublishedStep(address) {
-  const { Session } = /** @type {typeof import("unmix")} */ (await import(address));
-  const adapter = await navigator.gpu?.requestAdapter();
-  const published = { layers: 12, width: 128, blocks: 3, batch: 4096, learningRate: 0.0005, steps: 1000 };
-  /** @param {"cpu" | "gpu"} backend */
-  async function time(backend) {
-    const method = {
-      name: /** @type {const} */ ("cauca"),
-      encoder: /** @type {const} */ ("published"),
-      restarts: 1,
-      published,
-    };
-    const session = await Session.start({ version: 1, backend, data: { kind: "world", latents: 4 }, method });
-    const [first, start] = [await session.advance(), performance.now()];
-    const { step } = await session.advance({ milliseconds: 4000 });
-    const milliseconds = (performance.now() - start) / (step - first.step);
-    await session.close();
-    return Math.round(milliseconds);
-  }
-  const hasHardware = adapter && !adapter.info.isFallbackAdapter;
-  return [{ "CPU ms": await time("cpu"), "GPU ms": hasHardware ? await time("gpu") : "no hardware adapter" }];
 }

@@ -1,4 +1,4 @@
-// The benchmarks behind the figures in docs/. Name some of steps, page, tables, fits, pairs, classical, flows, sources, trust and components to run only those.
+// The benchmarks behind the figures in docs/. Name some of steps, page, tables, fits, pairs, classical, flows, sources, trust, components and gpu to run only those.
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -42,13 +42,16 @@ if (wanted("tables")) {
 }
 await browser.close();
 if (wanted("components")) {
-  const { scoreWorlds, timePresets, timePublishedStep } = await import("../bench/components.js");
+  const { scoreWorlds, timePresets } = await import("../bench/components.js");
   console.table(await timePresets());
   console.table(await scoreWorlds());
+}
+if (wanted("gpu")) {
   const [server, withGpu] = await Promise.all([serve(), launch({ gpu: true })]);
-  const page = await withGpu.newPage();
-  await page.goto(`${server.origin}/blank`);
-  console.table(await page.evaluate(timePublishedStep, `${server.base}package/index.js`));
+  const { adapter, counts, times } = await (await import("../bench/gpu.js")).compareBackends(withGpu, server);
+  console.log(`Adapter: ${adapter}`);
+  console.table(counts);
+  console.table(times);
   await withGpu.close();
   server.close();
 }

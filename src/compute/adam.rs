@@ -7,7 +7,7 @@ pub(super) const SQUARE_DECAY: f32 = 0.999;
 const EPSILON: f64 = 1e-8;
 
 /// One update, with the bias corrections folded in: `parameter −= size · mean / (√square + floor)`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Update {
     pub size: f32,
     pub floor: f32,

@@ -35,11 +35,12 @@ mod sparse;
 mod state;
 mod trace;
 mod trainer;
+mod trial;
 
 pub(crate) use cpu::kernels::sum;
 pub use moments::Moments;
 pub use parameters::{Dense, Parameters, Vector};
-pub use placement::{Backend, BackendChoice, Placement, place};
+pub use placement::{Backend, BackendChoice, Placement};
 pub use program::{Function, Objective};
 pub use seat::Seat;
 pub use trace::{Tracer, Value};

@@ -42,9 +42,9 @@ impl Moments {
         let mut parameters = Parameters::default();
         let layout = parameters.zero_dense(width, width);
         let mut trainer = Trainer::new(Objective::moments(width), chunk.into_shared(), parameters, rows);
-        let batch = trainer.idle_batch();
-        seat.run(&mut trainer, &[batch]).await;
-        self.sums += layout.read(&trainer.first_gradient()) * rows as f64;
+        seat.admit(&mut trainer);
+        let (_, means) = trainer.gradient(&Vec::from_iter(0..rows as u32)).await;
+        self.sums += layout.read(means) * rows as f64;
         self.rows += rows;
     }
 

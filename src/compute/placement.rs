@@ -1,19 +1,17 @@
-//! Decides which back end trains a job, and says why.
-
-use std::rc::Rc;
+//! Which back end runs a fit, and the rule by which `auto` chooses.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
-use web_time::Instant;
 
-use super::gpu::{Adapter, Gpu};
-use super::trainer::Trainer;
-use crate::error::{Error, Result};
-
-/// About a millisecond of one core. A GPU has too little to win back on a smaller step, and the
-/// CPU's results replay exactly.
-const SMALL_STEP_WORK: u64 = 30_000_000;
+/// How much longer than the better back end `auto` may take.
+const ALLOWANCE: f64 = 0.2;
+/// Milliseconds to open a device and compile for it, at best and at worst. Both are assumed.
+const START_UP: [f64; 2] = [100.0, 500.0];
+/// Milliseconds for timing the CPU and uploading to the GPU.
+const TRIAL: f64 = 20.0;
+/// The part of the allowance that is set aside for the GPU's trial steps.
+const TRIAL_SHARE: f64 = 0.05;
 
 /// Where the user wants a fit to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
@@ -47,86 +45,126 @@ impl Placement {
         Self { kind: Backend::Cpu, reason: reason.into() }
     }
 
-    fn gpu(reason: impl Into<String>) -> Self {
+    pub(super) fn gpu(reason: impl Into<String>) -> Self {
         Self { kind: Backend::Gpu, reason: reason.into() }
     }
 }
 
-/// Moves a fit's trainers, which must be of about one size, to the back end that `choice` implies.
-///
-/// # Errors
-///
-/// [`Error::NoGpu`] if the GPU is asked for, there is work for it, and no adapter can be opened.
-pub async fn place(choice: BackendChoice, trainers: Vec<&mut Trainer>) -> Result<Placement> {
-    let Some(sample) = trainers.first() else {
-        return Ok(Placement::cpu("This method has no work for a GPU."));
-    };
-    let (placement, gpu) = match asked_for(choice).await? {
-        Some(settled) => settled,
-        None => faster_backend(sample).await,
-    };
-    if let Some(gpu) = gpu {
-        trainers.into_iter().for_each(|trainer| trainer.move_to(gpu.clone()));
-    }
-    Ok(placement)
+/// The steps that a fit has left, and the milliseconds that one takes on each back end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Forecast {
+    pub steps: f64,
+    pub cpu: f64,
+    /// Until a trial, the least that any GPU would take.
+    pub gpu: f64,
 }
 
-/// The back end that the user has named, or nothing for `auto`.
-pub(super) async fn asked_for(choice: BackendChoice) -> Result<Option<(Placement, Option<Rc<Gpu>>)>> {
-    Ok(match choice {
-        BackendChoice::Auto => None,
-        BackendChoice::Cpu => Some((Placement::cpu("The CPU was asked for."), None)),
-        BackendChoice::Gpu => {
-            let adapter = Adapter::find().await.ok_or(Error::NoGpu)?;
-            let reason = if adapter.is_software() {
-                "The GPU was asked for. This adapter is a software one, so it is slow."
-            } else {
-                "The GPU was asked for."
-            };
-            Some((Placement::gpu(reason), Some(adapter.open().await.ok_or(Error::NoGpu)?)))
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Course {
+    Stay(&'static str),
+    /// Go on, on the CPU, while a GPU is opened.
+    Overlap,
+    /// Wait for a GPU, which costs no more than the allowance even if it proves slower.
+    Wait,
+}
+
+pub(super) const TOO_SHORT: &str = "This fit is too short to wait for a GPU.";
+
+impl Forecast {
+    /// What to do before any GPU has been looked for.
+    pub fn course(self, can_overlap: bool) -> Course {
+        let ([on_cpu, on_gpu], [soonest, latest]) =
+            ([self.steps * self.cpu, self.steps * self.gpu], START_UP);
+        if on_cpu <= (1.0 + ALLOWANCE) * on_gpu {
+            Course::Stay("These steps are too small to gain from a GPU.")
+        } else if affords(latest + TRIAL, on_cpu) {
+            Course::Wait
+        } else if can_overlap && on_cpu > (1.0 + ALLOWANCE) * (soonest + on_gpu) {
+            Course::Overlap
+        } else {
+            Course::Stay(TOO_SHORT)
         }
-    })
+    }
+
+    /// Whether enough of the fit is left to try a GPU that is ready.
+    pub fn affords_trial(self) -> bool {
+        affords(TRIAL, START_UP[0] + self.steps * self.cpu)
+    }
+
+    /// A GPU that lost over `tried` steps may have lost by the read-back, which in training `round`
+    /// steps share. This gives the steps for another try, if one is worth its time.
+    pub fn retrial(self, tried: u32, round: u32) -> Option<u32> {
+        let next = round.min(4 * tried);
+        let is_cheap = f64::from(next + tried) * self.gpu <= TRIAL_SHARE * self.steps * self.cpu;
+        (self.gpu >= self.cpu && next > tried && is_cheap).then_some(next)
+    }
+
+    /// The verdict, once both times are measured.
+    pub fn placement(self) -> Placement {
+        let Self { cpu, gpu, .. } = self;
+        let reason = format!("A trial step took {cpu:.2} ms on the CPU and {gpu:.2} ms on the GPU.");
+        Placement { kind: if gpu < cpu { Backend::Gpu } else { Backend::Cpu }, reason }
+    }
 }
 
-async fn faster_backend(sample: &Trainer) -> (Placement, Option<Rc<Gpu>>) {
-    if sample.work_per_step() < SMALL_STEP_WORK {
-        return (Placement::cpu("These steps are too small to gain from a GPU."), None);
-    }
-    if sample.natural.is_some() {
-        return (
-            Placement::cpu("Most of this fit is factorising a matrix, which a GPU would not take over."),
-            None,
-        );
-    }
-    let gpu = match Adapter::find().await {
-        Some(adapter) if adapter.is_software() => {
-            return (Placement::cpu("The only GPU adapter is a software one, which is slower."), None);
+/// Whether a fit of this length can lose so many milliseconds.
+fn affords(loss: f64, length: f64) -> bool {
+    loss <= (ALLOWANCE - TRIAL_SHARE) * length
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LEAST_GPU_STEP: f64 = 0.15;
+
+    /// The milliseconds that `auto` takes on a machine with these true times.
+    fn simulate(truth: Forecast, start_up: f64, can_overlap: bool) -> f64 {
+        let steps = match (Forecast { gpu: LEAST_GPU_STEP, ..truth }).course(can_overlap) {
+            Course::Overlap if start_up < truth.steps * truth.cpu => truth.steps - start_up / truth.cpu,
+            Course::Wait => truth.steps,
+            _ => return truth.steps * truth.cpu,
+        };
+        let left = Forecast { steps, ..truth };
+        if !left.affords_trial() {
+            return start_up + steps * truth.cpu;
         }
-        Some(adapter) => adapter.open().await,
-        None => None,
-    };
-    let Some(gpu) = gpu else {
-        return (Placement::cpu("No GPU is available."), None);
-    };
-
-    let mut rehearsal = sample.rehearsal();
-    let on_cpu = milliseconds_per_step(&mut rehearsal, 1).await;
-    rehearsal.move_to(gpu.clone());
-    // As many steps share one read-back as do in training.
-    let on_gpu = milliseconds_per_step(&mut rehearsal, if sample.is_driven { 1 } else { 8 }).await;
-    let timings = format!("A trial step took {on_cpu:.1} ms on the CPU and {on_gpu:.1} ms on the GPU.");
-    match rehearsal.backend() {
-        Backend::Cpu => (Placement::cpu("The GPU failed a trial step."), None),
-        Backend::Gpu if on_gpu < on_cpu => (Placement::gpu(timings), Some(gpu)),
-        Backend::Gpu => (Placement::cpu(timings), None),
+        let tried: u32 = std::iter::successors(Some(1), |&tried| left.retrial(tried, 50)).sum();
+        let step = if left.placement().kind == Backend::Gpu { truth.gpu } else { truth.cpu };
+        start_up + TRIAL + f64::from(tried) * truth.gpu + steps * step
     }
-}
 
-async fn milliseconds_per_step(trainer: &mut Trainer, steps: usize) -> f64 {
-    let batches = vec![trainer.idle_batch(); steps];
-    // The first step pays for compiling.
-    trainer.run(&batches[..1]).await;
-    let start = Instant::now();
-    trainer.run(&batches).await;
-    start.elapsed().as_secs_f64() * 1e3 / steps as f64
+    #[test]
+    fn auto_stays_within_its_allowance_of_the_better_back_end() {
+        for steps in [100.0, 300.0, 1e3, 3e3, 1e4, 1e5] {
+            for cpu in (0..24).map(|power| 0.02 * 1.6_f64.powi(power)) {
+                for speed_up in [0.2, 0.9, 1.1, 3.0, 20.0, 100.0] {
+                    for start_up in [100.0, 200.0, 500.0] {
+                        let truth = Forecast { steps, cpu, gpu: LEAST_GPU_STEP.max(cpu / speed_up) };
+                        let better = (steps * cpu).min(start_up + steps * truth.gpu);
+                        let ratio = simulate(truth, start_up, true) / better;
+                        assert!(ratio <= 1.0 + ALLOWANCE, "{ratio} for {truth:?} after {start_up} ms");
+                        let against_cpu = simulate(truth, start_up, false) / (steps * cpu);
+                        assert!(against_cpu <= 1.0 + ALLOWANCE, "{against_cpu} for {truth:?}");
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn only_a_narrow_loss_earns_a_longer_trial() {
+        let retrial = |gpu, tried| Forecast { steps: 2000.0, cpu: 1.0, gpu }.retrial(tried, 10);
+        assert_eq!([retrial(3.0, 1), retrial(1.5, 4), retrial(1.1, 10)], [Some(4), Some(10), None]);
+        assert_eq!([retrial(0.5, 1), retrial(40.0, 1)], [None, None]);
+    }
+
+    #[test]
+    fn only_a_long_fit_waits() {
+        let course = |steps, can_overlap| Forecast { steps, cpu: 10.0, gpu: 0.2 }.course(can_overlap);
+        assert_eq!(course(10.0, true), Course::Stay(TOO_SHORT));
+        assert_eq!(course(200.0, true), Course::Overlap);
+        assert_eq!(course(200.0, false), Course::Stay(TOO_SHORT));
+        assert_eq!(course(1000.0, false), Course::Wait);
+    }
 }

@@ -3,8 +3,8 @@
 use super::parameters::Parameters;
 
 /// Four arrays end to end: the parameters, the optimiser's running mean, its second array, and 1
-/// or 0 for whether each parameter may move. It is one buffer so that a single copy from the GPU
-/// is a full checkpoint.
+/// or 0 for whether each parameter may move. It is one buffer so that a single copy of the first
+/// three from the GPU is a full checkpoint.
 #[derive(Clone, Debug)]
 pub(super) struct State(pub Vec<f32>);
 

@@ -1,12 +1,13 @@
 //! Trains one model on whichever back end it was placed on.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use ndarray::{ArcArray2, Array2};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::adam::{self, MEAN_DECAY, Update};
+use super::adam::{self, Update};
 use super::cpu::{Inputs, Machine, RowGradients};
 use super::gpu::{Gpu, Resident};
 use super::natural::NaturalGradient;
@@ -15,6 +16,13 @@ use super::placement::Backend;
 use super::program::Objective;
 use super::state::State;
 use crate::numbers::Numbers;
+
+/// The arithmetic and the steps after which a GPU is read back: a few tenths of a second at most, so
+/// that a fit can be drawn and paused.
+const GPU_ROUND: (u64, u64) = (200_000_000_000, 50);
+
+/// The GPU that a seat's trainers run on, while there is one.
+pub(super) type Site = Rc<RefCell<Option<Rc<Gpu>>>>;
 
 /// Rows of the data whose mean loss is wanted. It needs at least one row.
 #[derive(Clone, Debug)]
@@ -34,6 +42,21 @@ impl Batch {
     }
 }
 
+/// A batch as the back ends take it.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub rows: &'a [u32],
+    pub goal: Goal,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Goal {
+    Loss,
+    /// Only as the one step of a round.
+    Gradient,
+    Learn(Update),
+}
+
 /// A model's loss and gradient on one batch, for holding one implementation against another.
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Probe {
@@ -44,7 +67,7 @@ pub struct Probe {
     pub gradient: Numbers,
 }
 
-/// An objective with its data and optimiser. It starts on the CPU; [`place`](super::place) moves it.
+/// An objective with its data and optimiser. It runs on the CPU unless a [`Seat`](super::Seat) admits it.
 pub struct Trainer {
     pub(super) objective: Objective,
     pub(super) data: ArcArray2<f32>,
@@ -54,7 +77,10 @@ pub struct Trainer {
     /// Without it, the optimiser is Adam.
     pub(super) natural: Option<NaturalGradient>,
     /// Whether the caller takes the steps, and so waits for each gradient.
-    pub(super) is_driven: bool,
+    is_driven: bool,
+    /// The latest that was asked for.
+    pub(super) gradient: Vec<f32>,
+    pub(super) site: Site,
     updates: u32,
     machine: Machine,
     row_gradients: RowGradients,
@@ -72,6 +98,8 @@ impl Trainer {
             data,
             natural: None,
             is_driven: false,
+            gradient: Vec::new(),
+            site: Site::default(),
             updates: 0,
             row_gradients: RowGradients::default(),
             resident: None,
@@ -102,19 +130,27 @@ impl Trainer {
     }
 
     pub fn backend(&self) -> Backend {
-        if self.resident.is_some() { Backend::Gpu } else { Backend::Cpu }
+        if self.site.borrow().is_some() { Backend::Gpu } else { Backend::Cpu }
     }
 
     /// Moves this trainer to the back end of an earlier one.
     pub fn follow(&mut self, earlier: &Self) {
-        if let Some(resident) = &earlier.resident {
-            self.move_to(resident.gpu.clone());
-        }
+        self.site = earlier.site.clone();
     }
 
     /// Roughly the arithmetic operations in the loss and gradient of a usual batch.
     pub fn work_per_step(&self) -> u64 {
         self.objective.work_per_row() as u64 * self.batch_rows as u64
+    }
+
+    /// How many steps to pass to [`Trainer::run`] at a time, if a slice on the CPU is to take `work`.
+    pub fn steps_per_round(&self, work: u64) -> u32 {
+        let on_cpu = (work / self.work_per_step()).max(1) as u32;
+        if self.backend() == Backend::Gpu { on_cpu.max(self.gpu_round()) } else { on_cpu }
+    }
+
+    pub(super) fn gpu_round(&self) -> u32 {
+        if self.is_driven { 1 } else { (GPU_ROUND.0 / self.work_per_step()).clamp(1, GPU_ROUND.1) as u32 }
     }
 
     /// Runs the batches in order and gives each one's mean loss, taken before its update.
@@ -126,38 +162,41 @@ impl Trainer {
             return Vec::new();
         }
         self.refresh_curvature(batches);
-        let steps: Vec<_> = batches
-            .iter()
-            .map(|batch| (&batch.rows[..], batch.learning_rate.map(|rate| self.next_update(rate))))
-            .collect();
-
-        if let Some(resident) = &self.resident {
-            if let Some(round) = resident.run(self, &steps).await {
-                self.state = round.state;
-                if let Some(natural) = &mut self.natural {
-                    natural.kept.iter_mut().zip(round.kept).for_each(|(slot, value)| *slot = value);
-                }
-                return round.losses;
-            }
-            self.resident = None;
+        let mut steps = Vec::new();
+        for Batch { rows, learning_rate } in batches {
+            let goal = learning_rate.map_or(Goal::Loss, |rate| Goal::Learn(self.next_update(rate)));
+            steps.push(Step { rows, goal });
         }
-        steps
-            .into_iter()
-            .enumerate()
-            .map(|(index, (rows, update))| self.run_on_cpu(index, rows, update))
-            .collect()
+        self.take(&steps).await
     }
 
-    /// The rows' mean loss and its gradient at these parameters, which replace the trainer's state.
-    /// On the GPU each call is a round trip.
+    /// The rows' mean loss and its gradient at these parameters, which replace the trainer's own. On
+    /// the GPU each call is a round trip.
     pub async fn gradient_at(&mut self, parameters: &[f64], rows: &[u32]) -> (f64, Vec<f64>) {
-        let [own, means, squares, _] = self.state.arrays_mut();
-        own.iter_mut().zip(parameters).for_each(|(own, &value)| *own = value as f32);
-        means.fill(0.0);
-        squares.fill(0.0);
-        self.resident.iter().for_each(|resident| resident.write(&self.state));
-        let losses = self.run(&[Batch::learn(rows.to_vec(), 0.0)]).await;
-        (losses[0].into(), self.first_gradient().into_iter().map(f64::from).collect())
+        self.state.0.iter_mut().zip(parameters).for_each(|(own, &value)| *own = value as f32);
+        if let Some(resident) = &self.resident {
+            resident.write(self.state.parameters());
+        }
+        let (loss, gradient) = self.gradient(rows).await;
+        (loss.into(), gradient.iter().map(|&slope| slope.into()).collect())
+    }
+
+    pub(super) async fn gradient(&mut self, rows: &[u32]) -> (f32, &[f32]) {
+        (self.take(&[Step { rows, goal: Goal::Gradient }]).await[0], &self.gradient)
+    }
+
+    async fn take(&mut self, steps: &[Step<'_>]) -> Vec<f32> {
+        let (gpu, resident) = (self.site.borrow().clone(), self.resident.take());
+        if let Some(gpu) = gpu {
+            let mut resident = resident.unwrap_or_else(|| Resident::upload(gpu, self));
+            // Boxed, so that the callers' futures stay small.
+            if let Some(losses) = Box::pin(resident.run(self, steps)).await {
+                self.resident = Some(resident);
+                return losses;
+            }
+            self.site.take();
+        }
+        steps.iter().enumerate().map(|(index, &step)| self.run_on_cpu(index, step)).collect()
     }
 
     fn next_update(&mut self, rate: f32) -> Update {
@@ -181,57 +220,43 @@ impl Trainer {
         natural.refresh(batches.len());
     }
 
-    fn run_on_cpu(&mut self, index: usize, rows: &[u32], update: Option<Update>) -> f32 {
+    fn run_on_cpu(&mut self, index: usize, Step { rows, goal }: Step) -> f32 {
         if let Some((count, slots)) = self.objective.first_pass() {
             let inputs = Inputs { parameters: self.state.parameters(), data: &self.data.view(), rows };
             let totals = self.machine.totals(count, inputs);
             self.state.0[slots.clone()].copy_from_slice(&totals[slots]);
         }
         let inputs = Inputs { parameters: self.state.parameters(), data: &self.data.view(), rows };
-        if let (Some(natural), Some(update)) = (&mut self.natural, update) {
+        if let (Some(natural), Goal::Learn(update)) = (&mut self.natural, goal) {
             self.machine.row_gradients(inputs, &mut self.row_gradients);
             natural.step(&mut self.state, &self.row_gradients, index, update.size);
             return self.row_gradients.loss();
         }
-        let totals = self.machine.totals(self.objective.instruction_count(update.is_some()), inputs);
-        let (gradient, loss) = totals.split_at(self.objective.parameter_count);
-        if let Some(update) = update {
-            adam::apply(&mut self.state, gradient, update);
+        let count = self.objective.instruction_count(!matches!(goal, Goal::Loss));
+        self.gradient = self.machine.totals(count, inputs);
+        let loss = self.gradient.pop().expect("the last total is the loss");
+        if let Goal::Learn(update) = goal {
+            adam::apply(&mut self.state, &self.gradient, update);
         }
-        loss[0]
+        loss
     }
 
     /// The loss and gradient on the first batch of the data, from this trainer's back end.
     pub async fn probe(&self) -> Probe {
         let mut copy = self.rehearsal();
         copy.follow(self);
-        let losses = copy.run(&[self.idle_batch()]).await;
+        let (loss, gradient) = copy.gradient(&Vec::from_iter(0..self.batch_rows as u32)).await;
         Probe {
             rows: self.data.iter().take(self.batch_rows * self.data.ncols()).copied().collect(),
             parameters: self.parameters().iter().copied().collect(),
-            loss: losses[0].into(),
-            gradient: copy.first_gradient().into_iter().collect(),
+            loss: loss.into(),
+            gradient: gradient.iter().copied().collect(),
         }
-    }
-
-    /// After one update from rest, Adam's running mean is a fixed share of the gradient.
-    pub(super) fn first_gradient(&mut self) -> Vec<f32> {
-        let [_, means, ..] = self.state.arrays_mut();
-        means.iter().map(|mean| mean / (1.0 - MEAN_DECAY)).collect()
     }
 
     /// A copy on the CPU, with the same parameters and Adam at rest.
     pub(super) fn rehearsal(&self) -> Self {
         let start = Parameters { values: self.parameters().to_vec(), ..Parameters::default() };
         Self::new(self.objective.clone(), self.data.clone(), start, self.batch_rows)
-    }
-
-    /// A batch that costs a full step and leaves the parameters as they are.
-    pub(super) fn idle_batch(&self) -> Batch {
-        Batch::learn((0..self.batch_rows as u32).collect(), 0.0)
-    }
-
-    pub(super) fn move_to(&mut self, gpu: Rc<Gpu>) {
-        self.resident = Some(Resident::upload(gpu, self));
     }
 }

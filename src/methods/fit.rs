@@ -65,7 +65,7 @@ pub trait Fit {
         Vec::new()
     }
 
-    /// In place of `trainers`, where the ones that it will make later are to run.
+    /// Where the trainers that a routine holds are to run.
     fn seat(&self) -> Option<&Seat> {
         None
     }

@@ -27,6 +27,12 @@ const SHORT_RUNS = [
     mechanisms: "nonparametric",
     published: { layers: 2, width: 8, batch: 70, steps: 15 },
   }),
+  // Wider than one block of a tiled product, and no multiple of its depth or of a patch.
+  unmixing({
+    encoder: "published",
+    mechanisms: "linear-gaussian",
+    published: { layers: 1, width: 133, blocks: 1, batch: 45, steps: 2 },
+  }),
 ];
 const losses = ({ evidence, components }) =>
   evidence?.models.map(({ loss }) => loss) ?? (components ? [components.logLikelihood] : []);
@@ -101,6 +107,39 @@ test("the fast encoder's first round agrees with the CPU", async () => {
   assertClose(gpu.after.parameters, cpu.after.parameters, 2e-3, "parameters");
 });
 
+test("a batch that outgrows the device's largest buffer takes several passes", async () => {
+  const page = await openPatched(() => {
+    Object.defineProperty(GPUSupportedLimits.prototype, "maxStorageBufferBindingSize", { value: 4 });
+    const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+    GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...args) {
+      postMessage({ dispatched: true });
+      return dispatchWorkgroups.apply(this, args);
+    };
+  });
+  const train = (backend) =>
+    page.evaluate(
+      async (experiment) => {
+        const session = await unmix.Session.start(experiment);
+        let dispatches = 0;
+        worker.addEventListener("message", ({ data }) => (dispatches += data.dispatched ? 1 : 0));
+        while (!(await session.advance()).done);
+        return { dispatches, ...(await session.probe())[0] };
+      },
+      {
+        version: 1,
+        backend,
+        data: { kind: "overcomplete", rows: 300 },
+        method: { name: "lfoica-mlp", sources: 3, start: "random", steps: 3, batch: 70, width: 4 },
+      },
+    );
+  const [cpu, gpu] = [await train("cpu"), await train("gpu")];
+  // Three steps of three tiles, each for the batch's mean and then for the gradient.
+  assert.equal(gpu.dispatches, 3 * 3 * 2 * 2);
+  assertClose([gpu.loss], [cpu.loss], 1e-4, "losses");
+  assertClose(gpu.parameters, cpu.parameters, 2e-3, "parameters");
+  assertClose(gpu.gradient, cpu.gradient, 2e-3, "gradients");
+});
+
 test("the GPU is read once per round of steps, not once per step", async () => {
   const page = await openPatched(() => {
     const { mapAsync } = GPUBuffer.prototype;
@@ -136,22 +175,57 @@ test("a lost device resumes on the CPU from its checkpoint", async () => {
   assert.equal((await runIn(page, experiment)).backend.kind, "gpu");
 });
 
-test("auto never takes a software adapter, and times a hardware one", async () => {
-  const large = small({ name: "realnvp", width: 48, batch: 512, steps: 1 });
-  const asSoftware = await openPatched(() => {
-    Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: true });
-  });
-  const { backend } = await runIn(asSoftware, large);
-  assert.equal(backend.kind, "cpu");
-  assert.match(backend.reason, /software/);
+const asSoftware = () =>
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: true });
+const asHardware = () =>
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+const backendAtStart = (page, experiment) =>
+  page.evaluate(async (experiment) => (await unmix.Session.start(experiment)).status.backend, experiment);
 
-  const asHardware = await openPatched(() => {
-    Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+test("auto waits for a GPU only in a long fit, never takes a software one, and times a hardware one", async () => {
+  const wide = (steps) => ({
+    ...small({ name: "lfoica-mlp", sources: 4, start: "random", batch: 512, steps }),
+    data: { kind: "overcomplete", rows: 300 },
   });
-  const { kind, reason } = (await runIn(asHardware, large)).backend;
+  const software = await backendAtStart(await openPatched(asSoftware), wide(20_000));
+  assert.equal(software.kind, "cpu");
+  assert.match(software.reason, /software/);
+
+  const page = await openPatched(asHardware);
+  assert.match((await backendAtStart(page, STACKS)).reason, /too small/);
+  assert.match((await backendAtStart(page, wide(10))).reason, /too short/);
+  const { kind, reason } = await backendAtStart(page, wide(20_000));
   const [onCpu, onGpu] = reason.match(/[\d.]+(?= ms)/g).map(Number);
   assert.ok(kind === "gpu" ? onGpu <= onCpu : onCpu <= onGpu, reason);
-  assert.match((await runIn(asHardware, STACKS)).backend.reason, /too small/);
+});
+
+test("auto begins a middling fit on the CPU, and moves it to a GPU that proves faster", async () => {
+  // This clock stops once the GPU has work, so that its trial takes no time.
+  const page = await openPatched(() => {
+    Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+    let [now, tick] = [0, 1];
+    performance.now = () => (now += tick);
+    const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+    GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...args) {
+      tick = 0;
+      return dispatchWorkgroups.apply(this, args);
+    };
+  });
+  const [first, last] = await page.evaluate(
+    async (experiment) => {
+      const session = await unmix.Session.start(experiment);
+      const first = (await session.advance()).backend;
+      while (session.status.backend.kind === "cpu" && !(await session.advance()).done) {
+        await new Promise((resume) => setTimeout(resume, 100));
+      }
+      return [first, (await session.advance()).backend];
+    },
+    {
+      ...small({ name: "notears-mlp", width: 64, steps: 600 }),
+      data: { kind: "graph", nodes: 5, rows: 2500 },
+    },
+  );
+  assert.deepEqual([first.kind, last.kind], ["cpu", "gpu"]);
 });
 
 test("a link runs to the end on WebGPU in a sandboxed cross-origin frame", async () => {

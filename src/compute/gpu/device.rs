@@ -1,12 +1,14 @@
 //! Finds an adapter, and keeps one device with the compiled shader for all runs.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::encode::shader_source;
+use wgpu::BufferUsages as Usage;
+
+use super::buffer::Buffer;
+use super::shader::{self};
 
 thread_local! {
     /// Weak, because a native device must not outlive the driver's own thread-local state.
@@ -49,62 +51,101 @@ impl Adapter {
             wgpu::Limits { max_buffer_size, max_storage_buffer_binding_size, ..Default::default() };
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = self.0.request_device(&descriptor).await.ok()?;
-        let gpu = Rc::new(Gpu::new(device, queue));
+        let gpu = Rc::new(Gpu::new(device, queue, max_buffer_size.min(max_storage_buffer_binding_size)));
         SHARED.set(Rc::downgrade(&gpu));
         Some(gpu)
     }
 }
 
-/// The shader's entry points: `interpret`, `adam` and `natural`.
-pub(super) type Pipelines = [wgpu::ComputePipeline; 3];
-
 pub struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub(super) layout: wgpu::BindGroupLayout,
-    /// By threads per workgroup.
-    pipelines: RefCell<BTreeMap<usize, Pipelines>>,
+    /// In bytes.
+    pub(super) largest_buffer: u64,
+    /// By entry point and the interpreter's threads per workgroup.
+    pipelines: RefCell<Vec<(&'static str, u32, wgpu::ComputePipeline)>>,
     failed: Arc<AtomicBool>,
 }
 
 impl Gpu {
-    fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+    fn new(device: wgpu::Device, queue: wgpu::Queue, largest_buffer: u64) -> Self {
         let failed = Arc::new(AtomicBool::new(false));
         let (on_loss, on_error) = (failed.clone(), failed.clone());
         device.set_device_lost_callback(move |_, _| on_loss.store(true, Ordering::Relaxed));
         device.on_uncaptured_error(Arc::new(move |_| on_error.store(true, Ordering::Relaxed)));
 
-        Self { layout: bind_group_layout(&device), device, queue, pipelines: RefCell::default(), failed }
+        let layout = bind_group_layout(&device);
+        Self { layout, device, queue, largest_buffer, pipelines: RefCell::default(), failed }
     }
 
-    pub(super) fn pipelines(&self, threads: usize) -> Pipelines {
-        self.pipelines.borrow_mut().entry(threads).or_insert_with(|| self.compile(threads)).clone()
+    /// Waits until the device has compiled what Adam needs, for a program with this many threads.
+    pub async fn prepare(&self, threads: u32) -> Option<()> {
+        self.pipeline("interpret", threads);
+        self.pipeline("update", threads);
+        let word = Buffer::zeroed(self, 4, Usage::COPY_SRC);
+        self.read(self.encoder(), &[(&word, 4)]).await.map(drop)
     }
 
-    fn compile(&self, threads: usize) -> Pipelines {
-        let device = &self.device;
-        let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+    /// It is compiled when it is first wanted.
+    pub(super) fn pipeline(&self, entry_point: &'static str, threads: u32) -> wgpu::ComputePipeline {
+        let (device, mut pipelines) = (&self.device, self.pipelines.borrow_mut());
+        if let Some(known) = pipelines.iter().find(|known| (known.0, known.1) == (entry_point, threads)) {
+            return known.2.clone();
+        }
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&self.layout)],
             ..Default::default()
         });
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
-            source: wgpu::ShaderSource::Wgsl(shader_source(threads).into()),
+            source: wgpu::ShaderSource::Wgsl(shader::source(threads).into()),
         });
-        ["interpret", "adam", "natural"].map(|entry_point| {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: None,
-                layout: Some(&pipeline_layout),
-                module: &module,
-                entry_point: Some(entry_point),
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        })
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: Some(&layout),
+            module: &module,
+            entry_point: Some(entry_point),
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        pipelines.push((entry_point, threads, pipeline.clone()));
+        pipeline
+    }
+
+    pub(super) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    /// Submits the encoder's work, and then gives so many leading bytes of each buffer, end to end.
+    pub(super) async fn read(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        parts: &[(&Buffer, usize)],
+    ) -> Option<Vec<f32>> {
+        let staging = Buffer::zeroed(self, parts.iter().map(|part| part.1).sum(), Usage::MAP_READ);
+        let mut offset = 0;
+        for &(buffer, bytes) in parts {
+            encoder.copy_buffer_to_buffer(&buffer.0, 0, &staging.0, offset, bytes as u64);
+            offset += bytes as u64;
+        }
+        if self.has_failed() {
+            return None;
+        }
+        self.queue.submit([encoder.finish()]);
+
+        let (sender, mapped) = futures_channel::oneshot::channel();
+        staging.0.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        // A browser finishes the mapping by itself, and refuses to wait.
+        #[cfg(not(target_arch = "wasm32"))]
+        self.device.poll(wgpu::PollType::wait_indefinitely()).ok()?;
+        mapped.await.ok()?.ok()?;
+        let bytes = staging.0.get_mapped_range(..).ok()?;
+        Some(bytemuck::pod_collect_to_vec(&bytes))
     }
 
     /// Whether the device was lost or has reported an error.
-    pub(super) fn has_failed(&self) -> bool {
+    fn has_failed(&self) -> bool {
         self.failed.load(Ordering::Relaxed)
     }
 }

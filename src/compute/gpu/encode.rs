@@ -1,156 +1,162 @@
-//! The shader's source, and programs in the form that it reads.
+//! Turns a program into the shader's instructions: constants and parameters become operands,
+//! instructions fuse into runs, and a barrier stands only where threads read each other's results.
 
-use bytemuck::{Pod, Zeroable};
-use strum::{Display, EnumIter, IntoEnumIterator};
-
-use crate::compute::adam::{MEAN_DECAY, SQUARE_DECAY};
-use crate::compute::natural::{KEPT_ROWS, MOMENTUM, TRUST};
-use crate::compute::parameters::Dense;
+use super::shader::{Code, DEPTH, NARROW, NOWHERE, Opcode, Operand, Source, VECTORS};
 use crate::compute::program::{Instruction, Program};
 use crate::compute::trace::Op;
 
-pub const TILE_ROWS: usize = 32;
-pub const UPDATE_THREADS: usize = 64;
+const REGISTER: u32 = Source::Register as u32;
 
-#[derive(Clone, Copy, Display, EnumIter)]
-#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
-enum Opcode {
-    Input,
-    RowWeight,
-    Constant,
-    Parameter,
-    ExpParameter,
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Exp,
-    Ln,
-    Tanh,
-    Sin,
-    Gate,
-    Splines,
-    Sparse,
-    Dense,
-    DenseTransposed,
-    Total,
-    OuterTotal,
-}
-
-/// Threads per workgroup. In a narrow program most instructions have work for only a few.
-pub fn threads_for(program: &Program) -> usize {
+/// Threads per workgroup: one for each four rows of a lane in an average instruction. In a narrow
+/// program, more would stand idle.
+pub fn threads_for(program: &Program) -> u32 {
     let lanes: usize =
         program.instructions.iter().map(|instruction| program.widths[instruction.result]).sum();
-    if lanes <= 16 * program.instructions.len() { 16 } else { 128 }
-}
-
-/// What a batch is for.
-#[derive(Clone, Copy, Display, EnumIter, PartialEq)]
-#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
-pub enum Purpose {
-    Measure,
-    Adam,
-    Natural,
-    /// The first pass of a loss that takes a batch mean.
-    BatchMean,
-}
-
-pub fn shader_source(threads: usize) -> String {
-    let opcodes = Opcode::iter().map(|code| format!("const {code} = {}u;\n", code as u32));
-    let purposes = Purpose::iter().map(|purpose| format!("const {purpose} = {}u;\n", purpose as u32));
-    let settings = format!(
-        "const TILE_ROWS = {TILE_ROWS}u; const THREADS = {threads}u; const UPDATE_THREADS = {UPDATE_THREADS}u;\n\
-         const MEAN_DECAY = {MEAN_DECAY}f; const SQUARE_DECAY = {SQUARE_DECAY}f;\n\
-         const KEPT_ROWS = {KEPT_ROWS}u; const MOMENTUM = {MOMENTUM}f; const TRUST = {TRUST}f;\n"
-    );
-    let files = concat!(
-        include_str!("bindings.wgsl"),
-        include_str!("interpreter.wgsl"),
-        include_str!("adam.wgsl"),
-        include_str!("natural.wgsl")
-    );
-    opcodes.chain(purposes).collect::<String>() + &settings + files
-}
-
-/// The shader's `Job`: one batch, and the sizes of what it works on.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-pub struct Job {
-    pub instructions: u32,
-    pub first_row: u32,
-    pub rows: u32,
-    pub groups: u32,
-    pub columns: u32,
-    pub lanes: u32,
-    pub parameters: u32,
-    pub index: u32,
-    pub count: u32,
-    pub purpose: u32,
-    pub update_size: f32,
-    pub update_floor: f32,
-    pub factor: u32,
-    pub block: u32,
-    pub first_mean: u32,
-    /// This ends the job at a multiple of 16 bytes, as a uniform must.
-    pub end_of_means: u32,
-}
-
-/// The start of the shader's `tables`, for the natural gradient.
-pub fn affine_table(parameters: usize, affines: &[Dense]) -> Vec<u32> {
-    let mut table = vec![[0, 0]; parameters];
-    for layer in affines {
-        table[layer.offset..layer.bias_offset() + layer.outputs]
-            .fill([layer.offset as u32, layer.outputs as u32]);
+    match (lanes / program.instructions.len()) as u32 * VECTORS {
+        ..=64 => NARROW,
+        65..=128 => 128,
+        _ => 256,
     }
-    table.into_flattened()
 }
 
-/// The shader's `Instruction`s, with the registers laid end to end. The sparse maps go into `tables`.
-pub fn encode(program: &Program, tables: &mut Vec<u32>) -> Vec<[u32; 9]> {
-    let mut map_starts = Vec::new();
-    for map in &program.maps {
-        map_starts.push(tables.len());
-        let mut next = tables.len() + map.0.len() + 1;
-        for count in map.0.iter().map(Vec::len).chain([0]) {
-            tables.push(next as u32);
-            next += count;
+/// The instructions, and the lanes that their registers take. Totals and the operands of outer
+/// products keep theirs to the end, for the update.
+pub fn encode(program: &Program, map_starts: &[usize]) -> (Vec<Code>, u32) {
+    let mut code = translate(program, map_starts);
+    fuse(&mut code);
+    let lanes = allot_registers(&mut code);
+    (code, lanes)
+}
+
+/// Until the registers are allotted, an operand's place is the instruction that gives it.
+fn translate(program: &Program, map_starts: &[usize]) -> Vec<Code> {
+    let mut contents = vec![Operand::default(); program.widths.len()];
+    let (mut code, is_narrow) = (Vec::new(), threads_for(program) == NARROW);
+    for &Instruction { op, result, operands } in &program.instructions {
+        let width = program.widths[result] as u32;
+        let direct = |source: Source, place| Operand { source: source as u32, place, width };
+        let mut operands = operands.map(|register| contents[register]);
+        let [a, b] = operands.map(|operand| operand.width);
+        let (op, offset, value) = match op {
+            Op::Constant(value) => {
+                contents[result] = direct(Source::Constant, value.to_bits());
+                continue;
+            }
+            Op::Parameter(offset) | Op::BatchMean { offset, .. } => {
+                contents[result] = direct(Source::Parameter, offset as u32);
+                continue;
+            }
+            Op::ExpParameter(offset) => {
+                operands[0] = direct(Source::Parameter, offset as u32);
+                (Opcode::Exp, 0, 0.0)
+            }
+            // A narrow layer's gradient per tile takes no more room than its operands would.
+            Op::OuterTotal(offset) if is_narrow || a * b <= VECTORS * (a + b) => (Opcode::Total, offset, 0.0),
+            Op::OuterTotal(offset) => {
+                // The update reads only registers, since it changes the parameters as it goes.
+                for operand in operands.iter_mut().filter(|operand| operand.source != REGISTER) {
+                    let (op, operands) = (Opcode::Copy as u32, [*operand, Operand::default()]);
+                    *operand =
+                        append(&mut code, Code { op, width: operand.width, operands, ..Code::default() });
+                }
+                (Opcode::OuterTotal, offset, 0.0)
+            }
+            Op::Input(column) => (Opcode::Input, column, 0.0),
+            Op::RowWeight => (Opcode::RowWeight, 0, 0.0),
+            Op::Add => (Opcode::Add, 0, 0.0),
+            Op::Sub => (Opcode::Sub, 0, 0.0),
+            Op::Mul => (Opcode::Mul, 0, 0.0),
+            Op::Div => (Opcode::Div, 0, 0.0),
+            Op::Exp => (Opcode::Exp, 0, 0.0),
+            Op::Ln => (Opcode::Ln, 0, 0.0),
+            Op::Tanh => (Opcode::Tanh, 0, 0.0),
+            Op::Sin(phase) => (Opcode::Sin, 0, phase),
+            Op::Gate { slope } => (Opcode::Gate, 0, slope),
+            Op::Splines { derivative } => (Opcode::Splines, derivative as usize, 0.0),
+            Op::Sparse(index) => (Opcode::Sparse, map_starts[index], 0.0),
+            Op::Dense(layer) | Op::Invertible(layer) => (Opcode::Dense, layer.offset, 0.0),
+            Op::DenseTransposed(layer) => (Opcode::DenseTransposed, layer.offset, 0.0),
+            Op::Total(offset) => (Opcode::Total, offset, 0.0),
+            Op::Output(_) => unreachable!("an objective has no outputs"),
+        };
+        let it = Code { op: op as u32, offset: offset as u32, value, width, operands, ..Code::default() };
+        let given = append(&mut code, it);
+        if width > 0 {
+            contents[result] = given;
         }
-        tables.extend(map.0.iter().flatten().map(|&lane| lane as u32));
     }
-    let widths = &program.widths;
-    let starts: Vec<usize> =
-        widths.iter().scan(0, |next, width| Some(std::mem::replace(next, *next + width))).collect();
-    let encode_one = |&Instruction { op, result, operands: [a, b] }: &Instruction| {
-        let (code, offset, value) = fields(op, &map_starts);
-        let [result, a, b] =
-            [result, a, b].map(|register| [starts[register] as u32, widths[register] as u32]);
-        [code as u32, offset as u32, value.to_bits(), result[0], result[1], a[0], a[1], b[0], b[1]]
-    };
-    program.instructions.iter().map(encode_one).collect()
+    code
 }
 
-fn fields(op: Op, map_starts: &[usize]) -> (Opcode, usize, f32) {
-    match op {
-        Op::Input(column) => (Opcode::Input, column, 0.0),
-        Op::RowWeight => (Opcode::RowWeight, 0, 0.0),
-        Op::Constant(value) => (Opcode::Constant, 0, value),
-        Op::Parameter(offset) | Op::BatchMean { offset, .. } => (Opcode::Parameter, offset, 0.0),
-        Op::ExpParameter(offset) => (Opcode::ExpParameter, offset, 0.0),
-        Op::Add => (Opcode::Add, 0, 0.0),
-        Op::Sub => (Opcode::Sub, 0, 0.0),
-        Op::Mul => (Opcode::Mul, 0, 0.0),
-        Op::Div => (Opcode::Div, 0, 0.0),
-        Op::Exp => (Opcode::Exp, 0, 0.0),
-        Op::Ln => (Opcode::Ln, 0, 0.0),
-        Op::Tanh => (Opcode::Tanh, 0, 0.0),
-        Op::Sin(phase) => (Opcode::Sin, 0, phase),
-        Op::Gate { slope } => (Opcode::Gate, 0, slope),
-        Op::Splines { derivative } => (Opcode::Splines, derivative as usize, 0.0),
-        Op::Sparse(index) => (Opcode::Sparse, map_starts[index], 0.0),
-        Op::Dense(layer) | Op::Invertible(layer) => (Opcode::Dense, layer.offset, 0.0),
-        Op::DenseTransposed(layer) => (Opcode::DenseTransposed, layer.offset, 0.0),
-        Op::Total(offset) => (Opcode::Total, offset, 0.0),
-        Op::OuterTotal(offset) => (Opcode::OuterTotal, offset, 0.0),
-        Op::Output(_) => unreachable!("an objective has no outputs"),
+fn append(code: &mut Vec<Code>, it: Code) -> Operand {
+    code.push(it);
+    Operand { source: REGISTER, place: code.len() as u32 - 1, width: it.width }
+}
+
+/// A thread takes each of its numbers through a whole run, with the latest result in hand.
+fn fuse(code: &mut [Code]) {
+    let (mut head, mut last_barrier) = (0, 0);
+    for at in 0..code.len() {
+        let (run_width, it) = (code[head].width, &mut code[at]);
+        let crosses_lanes = it.op >= Opcode::Splines as u32;
+        let is_unsettled = |operand: &Operand| operand.source == REGISTER && operand.place >= last_barrier;
+        if crosses_lanes && it.operands.iter().any(is_unsettled) {
+            (it.waits, last_barrier) = (1, at as u32);
+        }
+        let is_tiled =
+            (it.is(Opcode::Dense) || it.is(Opcode::DenseTransposed)) && it.operands[0].width >= DEPTH;
+        if it.waits == 1 || is_tiled || it.width != run_width || it.width == 0 {
+            head = at;
+        }
+        for operand in &mut it.operands {
+            if head < at && operand.source == REGISTER && operand.place as usize == at - 1 {
+                operand.source = Source::Previous as u32;
+            }
+        }
+        code[head].run += 1;
     }
+}
+
+/// A result that only the next instruction wants gets none. A register is used again only after a
+/// barrier, when no thread can still be reading it.
+fn allot_registers(code: &mut [Code]) -> u32 {
+    const NEVER: usize = 0;
+    let mut last_use = vec![NEVER; code.len()];
+    for (at, it) in code.iter().enumerate() {
+        for operand in it.operands.iter().filter(|operand| operand.source == REGISTER) {
+            let last = &mut last_use[operand.place as usize];
+            *last = if it.is(Opcode::OuterTotal) { usize::MAX } else { at.max(*last) };
+        }
+    }
+
+    // Each register's first lane, its width, and the last instruction to read it.
+    let mut registers: Vec<(u32, u32, usize)> = Vec::new();
+    let (mut lanes, mut last_barrier) = (0, 0);
+    for at in 0..code.len() {
+        let mut it = code[at];
+        if it.waits == 1 {
+            last_barrier = at;
+        }
+        for operand in it.operands.iter_mut().filter(|operand| operand.source == REGISTER) {
+            operand.place = code[operand.place as usize].result;
+        }
+        // A total keeps one vector per entry for the update.
+        let (width, last) = match it.is(Opcode::Total) {
+            true => (it.entries().div_ceil(VECTORS), usize::MAX),
+            false => (it.width, last_use[at]),
+        };
+        it.result = if last == NEVER {
+            NOWHERE
+        } else if let Some(free) = registers.iter_mut().rfind(|free| free.1 == width && free.2 < last_barrier)
+        {
+            free.2 = last;
+            free.0
+        } else {
+            registers.push((lanes, width, last));
+            lanes += width;
+            lanes - width
+        };
+        code[at] = it;
+    }
+    lanes
 }

@@ -113,7 +113,7 @@ fn absolute_move(index: u32) -> f32 {
 fn natural(@builtin(local_invocation_index) thread: u32) {
     let count = job.parameters;
     if thread == 0u {
-        record_loss(sum_rows(count));
+        add_to_loss(sum_rows(count));
     }
     find_slope(thread);
     solve(thread);

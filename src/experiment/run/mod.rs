@@ -10,10 +10,13 @@ use super::data::Loaded;
 use super::scoring::{self, Judge};
 use super::stability::Resample;
 use super::{Data, Experiment, Refit};
-use crate::compute::{Backend, BackendChoice, Placement, Probe, place};
+use crate::compute::{Backend, BackendChoice, Placement, Probe, Seat};
 use crate::error::{Error, Result};
 use crate::methods::{Audit, Findings, Fit, Method, Progress, Query, Share};
 use crate::notice::{Notice, NoticeCode};
+
+/// The cores that a fit with enough parts is assumed to get, when `auto` weighs them against a GPU.
+const USUAL_COPIES: u32 = 4;
 
 /// An experiment under way. It advances only in [`Run::step`], so the caller can draw, pause or
 /// stop in between, with no effect on the result.
@@ -32,6 +35,8 @@ pub struct Run {
     /// Those of the current step.
     findings: OnceCell<Findings>,
     failure: Option<Error>,
+    seat: Seat,
+    /// The seat's, as of the last step.
     placement: Placement,
     most_copies: u32,
     notices: Vec<Notice>,
@@ -87,11 +92,12 @@ impl Run {
         let mut fit = method.start(&rows, refit.map_or(seed, |refit| refit.seed(seed))).await?;
         let audit = Audit::new(&method, &rows, has_row_order);
         queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
-        let placement = match fit.seat() {
-            Some(seat) => seat.place(backend).await?,
-            None => place(backend, fit.trainers()).await?,
-        };
-        if backend == BackendChoice::Gpu && placement.kind == Backend::Cpu {
+        let seat = fit.seat().cloned().unwrap_or_default();
+        fit.trainers().into_iter().for_each(|trainer| seat.admit(trainer));
+        if fit.seat().is_some() || !fit.trainers().is_empty() {
+            seat.place(backend).await?;
+            review(&seat, fit.as_mut(), most_copies).await;
+        } else if backend == BackendChoice::Gpu {
             let message = format!("{} has no work for a GPU, so it ran on the CPU.", method.label());
             notices.push(NoticeCode::NoGpuWork.says(message));
         }
@@ -108,7 +114,8 @@ impl Run {
             fit,
             findings: OnceCell::new(),
             failure: None,
-            placement,
+            placement: seat.placement(),
+            seat,
             most_copies,
             notices,
             judge,
@@ -129,7 +136,10 @@ impl Run {
         if self.failure.is_none() && !self.progress().is_done() {
             self.findings.take();
             self.failure = self.fit.step().await.err();
-            self.notice_lost_gpu();
+            review(&self.seat, self.fit.as_mut(), self.most_copies).await;
+            let is_lost = self.seat.notice_loss();
+            self.placement = self.seat.placement();
+            self.notices.extend(is_lost.then(|| NoticeCode::GpuLost.says(&self.placement.reason)));
         }
         self.check_health().map(|()| self.progress())
     }
@@ -183,7 +193,7 @@ impl Run {
 
     /// Each trained model's loss and gradient on one fixed batch, from the back end in use.
     pub async fn probe(&mut self) -> Vec<Probe> {
-        let mut probes = Vec::new();
+        let mut probes = Vec::from_iter(self.seat.probe().await);
         for trainer in self.fit.trainers() {
             probes.push(trainer.probe().await);
         }
@@ -193,14 +203,12 @@ impl Run {
     fn check_health(&self) -> Result<()> {
         self.failure.clone().map_or(Ok(()), Err)
     }
+}
 
-    fn notice_lost_gpu(&mut self) {
-        let is_on_cpu = self.fit.trainers().iter().any(|trainer| trainer.backend() == Backend::Cpu)
-            || self.fit.seat().is_some_and(|seat| seat.backend() == Backend::Cpu);
-        if self.placement.kind == Backend::Gpu && is_on_cpu {
-            self.placement =
-                Placement::cpu("The GPU was lost, so the fit went on from its last checkpoint on the CPU.");
-            self.notices.push(NoticeCode::GpuLost.says(&self.placement.reason));
-        }
+/// Lets `auto` choose for a fit whose progress counts its trainers' steps.
+async fn review(seat: &Seat, fit: &mut dyn Fit, most_copies: u32) {
+    let (Progress { step, total }, cores) = (fit.progress(), fit.parts().min(most_copies).min(USUAL_COPIES));
+    if let Some(sample) = fit.trainers().first() {
+        seat.review(sample, total.saturating_sub(step), cores).await;
     }
 }

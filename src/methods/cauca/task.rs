@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Encoder;
 use super::problem::Problem;
 use super::start::start_at_linear_fit;
-use crate::compute::{Backend, Batch, Trainer};
+use crate::compute::{Batch, Trainer};
 use crate::flows::latent::{Family, LatentFlow};
 use crate::methods::batches::Batches;
 use crate::random::{Purpose, task_stream};
@@ -18,7 +18,7 @@ pub const NO_LOSS: f64 = 1e30;
 /// One wild held-out row must not outvote all the others.
 const MOST_ROW_LOSS: f64 = 100.0;
 const NATURAL_BATCH: usize = 256;
-/// The steps between refreshes of the Fisher matrix, and between read-backs from a GPU.
+/// The steps between refreshes of the Fisher matrix.
 const ROUND: u32 = 12;
 /// The work in one slice of Adam steps: about 20 ms of one core.
 const SLICE_WORK: u64 = 600_000_000;
@@ -96,10 +96,7 @@ impl Task {
         // The very first steps do the most untangling, so they are shown more often.
         let is_opening = self.job.id == 0 && self.step < 10 * ROUND;
         let period = if is_opening { ROUND } else { ROUND * (self.job.steps / (10 * ROUND)).clamp(4, 20) };
-        let slice = match is_published && self.trainer.backend() == Backend::Cpu {
-            true => (SLICE_WORK / self.trainer.work_per_step()).max(1) as u32,
-            false => ROUND,
-        };
+        let slice = if is_published { self.trainer.steps_per_round(SLICE_WORK) } else { ROUND };
         let end = (self.step + slice).min(self.job.steps).min((self.step + 1).next_multiple_of(period));
         let batches: Vec<Batch> = (self.step..end)
             .map(|step| Batch::learn(self.batches.draw(), rate(problem, &self.job, step)))

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use async_trait::async_trait;
 
 use super::{GraphView, verdict};
+use crate::compute::Seat;
 use crate::error::Result;
 use crate::graph::Claim;
 use crate::methods::routine::{Pace, Routine};
@@ -17,6 +18,7 @@ use crate::notice::Notice;
 pub struct GraphFit {
     routine: Routine,
     board: Board,
+    seat: Option<Seat>,
 }
 
 /// Where a running algorithm puts what it has found so far.
@@ -38,7 +40,12 @@ impl GraphFit {
         let contents =
             Contents { view: GraphView::new(&data.names, claim), findings: data.findings(String::new()) };
         let board = Board(Rc::new(RefCell::new(contents)));
-        Self { routine: Routine::new(|pace| algorithm(data, board.clone(), pace)), board }
+        Self { routine: Routine::new(|pace| algorithm(data, board.clone(), pace)), board, seat: None }
+    }
+
+    /// For an algorithm that trains on this seat.
+    pub fn seated(self, seat: Seat) -> Self {
+        Self { seat: Some(seat), ..self }
     }
 }
 
@@ -77,6 +84,10 @@ impl Fit for GraphFit {
             view.stage = "Done.".into();
         }
         View::Graph(view)
+    }
+
+    fn seat(&self) -> Option<&Seat> {
+        self.seat.as_ref()
     }
 
     fn findings(&self) -> Findings {

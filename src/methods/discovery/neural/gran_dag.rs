@@ -99,7 +99,7 @@ impl Estimator for GranDagOptions {
             stream(seed, Purpose::Batches),
         );
         let options = self.clone();
-        Ok(problem.start((objective, parameters), batches.size(), |training| {
+        Ok(problem.start((objective, parameters), batches.size(), self.steps, |training| {
             GranDag { options, model, weights, training }.run(batches)
         }))
     }

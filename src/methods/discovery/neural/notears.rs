@@ -66,7 +66,7 @@ impl Estimator for NotearsMlpOptions {
         let (start, rows) =
             (parameters.values.iter().map(|&value| value.into()).collect(), problem.data.rows.len());
         let options = self.clone();
-        Ok(problem.start((objective, parameters), rows, |training| {
+        Ok(problem.start((objective, parameters), rows, self.steps, |training| {
             Notears { options, networks, closed, training, steps: 0 }.run(start)
         }))
     }

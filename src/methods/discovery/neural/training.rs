@@ -1,30 +1,25 @@
 //! What both neural methods need while they train: gradients from a back end, and a graph to show.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use async_trait::async_trait;
 use nalgebra::DMatrix;
 use ndarray::ArcArray2;
 
 use super::acyclicity::TOLERANCE;
-use crate::compute::{Objective, Parameters, Trainer};
+use crate::compute::{Objective, Parameters, Seat, Trainer};
 use crate::error::Result;
 use crate::graph::{Claim, Constraints, Knowledge, PartialGraph};
+use crate::methods::Fit;
 use crate::methods::discovery::arranged::Arranged;
 use crate::methods::discovery::{Board, GraphFit, Trace, check_width};
 use crate::methods::routine::Pace;
 use crate::methods::standard::Standard;
-use crate::methods::{Findings, Fit, Progress, View};
 use crate::notice::NoticeCode;
 use crate::numbers::Numbers;
 use crate::sorting::Arrange;
 use crate::table::Dataset;
 
 const ROWS: [usize; 2] = [50, 5000];
-
-/// The trainer belongs to the fit between steps, where it can be placed, and to the routine within one.
-type Loan = Rc<Cell<Option<Box<Trainer>>>>;
+/// About the gradients that a fit takes, if it is left to converge.
+const USUAL_STEPS: u32 = 5000;
 
 /// Checked data and knowledge.
 pub struct Problem {
@@ -47,13 +42,15 @@ impl Problem {
         self,
         (objective, start): (Objective, Parameters),
         batch_rows: usize,
+        most_steps: u32,
         algorithm: impl FnOnce(Training) -> F,
     ) -> Box<dyn Fit> {
         let Self { data, known, standard } = self;
         let table =
             ArcArray2::from_shape_fn((data.rows.len(), data.size()), |(row, at)| data.values[at][row] as f32);
-        let (work_per_row, loan) = (objective.work_per_row(), Loan::default());
-        let trainer = Some(Box::new(Trainer::without_optimiser(objective, table.clone(), start, batch_rows)));
+        let (work_per_row, steps, seat) =
+            (objective.work_per_row(), most_steps.min(USUAL_STEPS), Seat::default());
+        seat.keep(Trainer::without_optimiser(objective, table.clone(), start, batch_rows));
         let graph = GraphFit::new(standard, Claim::Dag, |_, board, pace| {
             let trace = |label: &str, logarithmic| Trace {
                 label: label.into(),
@@ -61,11 +58,12 @@ impl Problem {
                 logarithmic,
             };
             board.show(|view| view.traces = vec![trace("Loss", false), trace("Weight of cycles", true)]);
-            let training = Training { data, table, known, board, pace, loan: loan.clone(), work_per_row };
+            let training =
+                Training { data, table, known, board, pace, seat: seat.clone(), steps, work_per_row };
             training.show_graph(&PartialGraph::of_dag(training.known.required()));
             algorithm(training)
         });
-        Box::new(NeuralFit { graph, trainer, loan })
+        Box::new(graph.seated(seat))
     }
 }
 
@@ -76,16 +74,16 @@ pub struct Training {
     pub known: Constraints,
     pub board: Board,
     pub pace: Pace,
-    loan: Loan,
+    seat: Seat,
+    /// Those that `auto` is to reckon with.
+    steps: u32,
     work_per_row: usize,
 }
 
 impl Training {
     /// The mean loss of the rows, and its gradient.
     pub async fn evaluate(&self, parameters: &[f64], rows: &[u32]) -> (f64, Vec<f64>) {
-        let mut trainer = self.loan.take().expect("the trainer is on loan during a step");
-        let (loss, gradient) = trainer.gradient_at(parameters, rows).await;
-        self.loan.set(Some(trainer));
+        let (loss, gradient) = self.seat.gradient_at(parameters, rows, self.steps).await;
         self.pace.spend(self.work_per_row * rows.len() / 4).await;
         (loss, gradient)
     }
@@ -135,37 +133,5 @@ impl Training {
                  edge of each was dropped."
             )));
         }
-    }
-}
-
-struct NeuralFit {
-    graph: GraphFit,
-    trainer: Option<Box<Trainer>>,
-    loan: Loan,
-}
-
-#[async_trait(?Send)]
-impl Fit for NeuralFit {
-    async fn step(&mut self) -> Result<()> {
-        self.loan.set(self.trainer.take());
-        let result = self.graph.step().await;
-        self.trainer = self.loan.take();
-        result
-    }
-
-    fn progress(&self) -> Progress {
-        self.graph.progress()
-    }
-
-    fn view(&self) -> View {
-        self.graph.view()
-    }
-
-    fn findings(&self) -> Findings {
-        self.graph.findings()
-    }
-
-    fn trainers(&mut self) -> Vec<&mut Trainer> {
-        self.trainer.as_deref_mut().into_iter().collect()
     }
 }

@@ -89,7 +89,7 @@ impl MlpFit {
     }
 
     async fn train(&mut self) -> Result<()> {
-        let round = (WORK_PER_ROUND / self.trainer.work_per_step()).clamp(1, 25) as u32;
+        let round = self.trainer.steps_per_round(WORK_PER_ROUND).min(25);
         let steps = self.steps..self.options.steps.min(self.steps + round);
         let rates: Vec<f32> = steps.clone().map(|step| self.learning_rate(step)).collect();
         let Training { mixture, batches, noise } = self.training.as_mut().expect("training has begun");

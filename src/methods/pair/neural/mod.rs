@@ -14,7 +14,7 @@ use super::query;
 use super::sample::Pair;
 use super::verdict::{guessed_cause, noise_map};
 use super::view::{ModelView, PairView};
-use crate::compute::{Backend, Trainer};
+use crate::compute::Trainer;
 use crate::error::{Result, check_range};
 use crate::flows::{Architecture, Order, PairFlow};
 use crate::methods::fitted::{Form, RowMap, Traced};
@@ -26,8 +26,6 @@ use crate::table::Dataset;
 const MAX_ROWS: usize = 10_000;
 /// The work in one call of [`Fit::step`]: about 10 ms of one core.
 const STEP_WORK: u64 = 300_000_000;
-/// A GPU is read back after each slice of training, so its slices are never shorter than this.
-const LEAST_GPU_STEPS: u64 = 16;
 
 pub struct Setup {
     pub architecture: Architecture,
@@ -79,9 +77,8 @@ impl Fit for NeuralFit {
         unfinished.arrange_by_key(|stack| stack.progress().step);
         let mut spent = 0;
         for stack in unfinished {
-            let work = stack.trainer.work_per_step();
-            let least = if stack.trainer.backend() == Backend::Gpu { LEAST_GPU_STEPS } else { 1 };
-            spent += work * stack.advance((STEP_WORK / work).max(least) as usize).await? as u64;
+            let steps = stack.advance(stack.trainer.steps_per_round(STEP_WORK) as usize).await?;
+            spent += stack.trainer.work_per_step() * u64::from(steps);
             if spent >= STEP_WORK {
                 break;
             }

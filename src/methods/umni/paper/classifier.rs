@@ -74,6 +74,7 @@ pub async fn learn(bench: &Bench, seed: u32) -> Differences {
     let mut batches = Batches::new(data.nrows(), BATCH_ROWS, stream(seed, Purpose::Batches));
     let mut trainer = Trainer::new(objective, data.into_shared(), parameters, batches.size());
     for round in 0..ROUNDS {
+        seat.review(&trainer, ((ROUNDS - round) * STEPS_PER_ROUND) as u32, 1).await;
         let rate = LEARNING_RATE * (1.0 - round as f32 / ROUNDS as f32);
         let losses =
             seat.run(&mut trainer, &[(); STEPS_PER_ROUND].map(|()| Batch::learn(batches.draw(), rate))).await;

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use wgpu::BufferUsages as Usage;
 
 use super::buffer::Buffer;
-use super::shader::{self};
+use super::shader;
 
 thread_local! {
     /// Weak, because a native device must not outlive the driver's own thread-local state.

@@ -23,10 +23,10 @@ const mean = (values) => rounded(values.map(Number).reduce((sum, value) => sum +
  * @param {Data} data
  * @param {Method} method
  */
-async function trials(data, method, seeds = SEEDS) {
+async function trials(data, method) {
   const [start, reports] = [process.cpuUsage(), /** @type {Report[]} */ ([])];
-  for (const seed of seeds) reports.push(await run({ version: 1, seed, backend: "cpu", data, method }));
-  return { reports, seconds: rounded(process.cpuUsage(start).user / 1e6 / seeds.length) };
+  for (const seed of SEEDS) reports.push(await run({ version: 1, seed, backend: "cpu", data, method }));
+  return { reports, seconds: rounded(process.cpuUsage(start).user / 1e6 / SEEDS.length) };
 }
 
 export async function scoreMixtures() {
@@ -90,25 +90,6 @@ export async function scoreApplications() {
     });
   }
   return rows;
-}
-
-/** CPU seconds as the rows grow. */
-export async function timeRows() {
-  const table = [];
-  for (const rows of [25_000, 50_000, 100_000]) {
-    /** @type {(data: Data, method: Method) => Promise<number>} */
-    const time = async (data, method) => (await trials(data, method, SEEDS.slice(0, 3))).seconds;
-    table.push({
-      rows,
-      lfoica: await time({ kind: "overcomplete", rows }, { name: "lfoica", sources: 4 }),
-      "measurement error": await time(
-        { kind: "measurement-error", rows },
-        { name: "lfoica-measurement-error" },
-      ),
-      subsampled: await time({ kind: "subsampled", rows }, { name: "lfoica-subsampled", factor: 2 }),
-    });
-  }
-  return table;
 }
 
 /** One step of `lfoica-mlp` at batch 2,000, on one core. */

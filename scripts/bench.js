@@ -1,18 +1,48 @@
-// The benchmarks behind the figures in docs/. Name some of steps, page, tables, fits, pairs, classical, flows, sources, trust, components and gpu to run only those.
+// The benchmarks behind the figures in docs/. `npm run bench NAME [FILTER…]` runs one, and no name runs them all.
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { markdown } from "../bench/markdown.js";
 import { installPackages } from "./setup.js";
 import { root, run } from "./shell.js";
 
+/** @typedef {Record<string, unknown>[]} Table */
+
+/** @type {Record<string, (filters: string[]) => Promise<unknown>>} */
+const BENCHES = {
+  matrix,
+  steps,
+  gpu,
+  pairs: () => printEach("pairs", "scorePairs", "compareStacks"),
+  components: () => printEach("components", "scoreWorlds"),
+  interventions,
+  sources: () => printEach("sources", "scoreMixtures", "scoreApplications", "timeNetworkStep"),
+  classical: () => printEach("classical", "scoreMethods", "timeMethods"),
+  flows: () => printEach("flows", "compareMethods", "scaleOrderFlow", "countFalseAlarms"),
+  trust: () => printEach("trust", "countDoubts", "scoreSupport"),
+};
+
+const [name, ...filters] = process.argv.slice(2);
+if (name && !Object.hasOwn(BENCHES, name)) {
+  console.error(`There is no benchmark “${name}”. Choose from ${Object.keys(BENCHES).join(", ")}.`);
+  process.exit(1);
+}
 const { bundle } = await import("./build.js");
 const { launch, serve } = await import("./browser.js");
-const wanted = (/** @type {string} */ name) => process.argv.length === 2 || process.argv.includes(name);
-const browser = await launch();
-console.log(`${cpus()[0]?.model}, Chromium ${browser.version()}, Node ${process.version}`);
+console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}\n`);
+for (const [key, bench] of Object.entries(BENCHES)) if (!name || key === name) await bench(filters);
 
-if (wanted("steps")) {
+/** @param {string[]} filters */
+async function matrix(filters) {
+  run("cargo", "build", "--locked", "--release", "--target-dir", "target");
+  const program = join(root, "target/release/unmix");
+  const { measureMatrix } = await import("../bench/matrix/index.js");
+  const tables = await inBrowser((browser, server) => measureMatrix({ browser, server, program }, filters));
+  for (const [title, rows] of Object.entries(tables)) console.log(`${title}\n\n${markdown(rows)}`);
+}
+
+async function steps() {
   installPackages("bench/peers");
   await bundle("bench/peers/steps.ts", "target/bench", "steps.js", "es");
   const simd = "tfjs-backend-wasm-simd.wasm";
@@ -20,75 +50,53 @@ if (wanted("steps")) {
     join(root, "bench/peers/node_modules/@tensorflow/tfjs-backend-wasm/dist", simd),
     join(root, "target/bench", simd),
   );
-  const server = await serve("target/bench");
-  const page = await browser.newPage();
-  await page.goto(`${server.origin}/blank`);
-  console.table(
-    await page.evaluate(`import("${server.base}steps.js").then((bench) => bench.compareSteps())`),
+  await inBrowser(
+    async (browser, { origin, base }) => {
+      const page = await browser.newPage();
+      await page.goto(`${origin}/blank`);
+      print(await page.evaluate(`import("${base}steps.js").then((bench) => bench.compareSteps())`));
+    },
+    { folder: "target/bench" },
   );
-  await page.close();
-  server.close();
 }
-if (wanted("page")) {
-  const server = await serve();
-  console.table(await (await import("../bench/page.js")).timePage(browser, server.site));
-  server.close();
+
+async function gpu() {
+  const { compareBackends } = await import("../bench/gpu.js");
+  const { adapter, counts, times } = await inBrowser(compareBackends, { gpu: true });
+  console.log(`Adapter: ${adapter}\n`);
+  print(counts);
+  print(times);
 }
-if (wanted("tables")) {
-  run("cargo", "build", "--locked", "--release", "--target-dir", "target");
-  const [server, { timeTables }] = await Promise.all([serve(), import("../bench/tables.js")]);
-  console.table(await timeTables(browser, server.site, join(root, "target/release/unmix")));
-  server.close();
-}
-await browser.close();
-if (wanted("components")) {
-  const { scoreWorlds, timePresets } = await import("../bench/components.js");
-  console.table(await timePresets());
-  console.table(await scoreWorlds());
-}
-if (wanted("gpu")) {
-  const [server, withGpu] = await Promise.all([serve(), launch({ gpu: true })]);
-  const { adapter, counts, times } = await (await import("../bench/gpu.js")).compareBackends(withGpu, server);
-  console.log(`Adapter: ${adapter}`);
-  console.table(counts);
-  console.table(times);
-  await withGpu.close();
-  server.close();
-}
-if (wanted("fits")) {
-  run("cargo", "build", "--locked", "--release", "--target-dir", "target");
-  console.table(await (await import("../bench/fits.js")).timeFits(join(root, "target/release/unmix")));
-}
-if (wanted("pairs")) {
-  const { compareStacks, scorePairs } = await import("../bench/pairs.js");
-  console.table(await scorePairs());
-  console.table(await compareStacks());
-}
-if (wanted("classical")) {
-  const { scoreMethods, timeMethods } = await import("../bench/classical.js");
-  console.table(await scoreMethods());
-  console.table(await timeMethods());
-}
-if (wanted("flows")) {
-  const { compareMethods, countFalseAlarms, scaleOrderFlow } = await import("../bench/flows.js");
-  console.table(await compareMethods());
-  console.table(await scaleOrderFlow());
-  console.table(await countFalseAlarms());
-}
-if (wanted("sources")) {
-  const { scoreMixtures, scoreApplications, timeRows, timeNetworkStep } = await import("../bench/sources.js");
-  for (const bench of [scoreMixtures, scoreApplications, timeRows, timeNetworkStep])
-    console.table(await bench());
-}
-if (wanted("interventions")) {
+
+async function interventions() {
   const { repeatStudies, scoreWorlds } = await import("../bench/interventions.js");
-  console.table(await scoreWorlds());
+  print(await scoreWorlds());
   await bundle("www/labs/interventions/studies.ts", "target/bench", "studies.mjs", "es");
   const studies = await import(pathToFileURL(join(root, "target/bench/studies.mjs")).href);
-  for (const table of await repeatStudies(studies)) console.table(table);
+  for (const table of await repeatStudies(studies)) print(table);
 }
-if (wanted("trust")) {
-  const { countDoubts, scoreSupport } = await import("../bench/trust.js");
-  console.table(await countDoubts());
-  console.table(await scoreSupport());
+
+/** @param {Table} table */
+function print(table) {
+  console.log(markdown(table));
+}
+
+/**
+ * Prints the tables that some functions of a file in bench/ give.
+ * @param {string} file
+ * @param {string[]} functions
+ */
+async function printEach(file, ...functions) {
+  const bench = await import(`../bench/${file}.js`);
+  for (const name of functions) print(await bench[name]());
+}
+
+/**
+ * @template Result
+ * @param {(browser: import("playwright-core").Browser, server: Awaited<ReturnType<typeof serve>>) => Promise<Result>} work
+ */
+async function inBrowser(work, { folder = "dist", gpu = false } = {}) {
+  const [browser, server] = await Promise.all([launch({ gpu }), serve(folder)]);
+  console.log(`Chromium ${browser.version()}\n`);
+  return work(browser, server).finally(() => Promise.all([browser.close(), server.close()]));
 }

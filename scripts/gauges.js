@@ -25,8 +25,15 @@ const WATCH = `{
     clearInterval(poll);
   }, 5);
   globalThis.Worker = class extends Worker {
+    unanswered = new Set();
     constructor(address) {
       super(address.replace(",", ",${encodeURIComponent(KEEP_MEMORY)}"));
+      globalThis.labWorker ??= this;
+      this.addEventListener("message", ({ data }) => this.unanswered.delete(data.id));
+    }
+    postMessage(message, ...rest) {
+      if (message.type === "APPLY") this.unanswered.add(message.id);
+      super.postMessage(message, ...rest);
     }
   };
 }`;
@@ -73,6 +80,17 @@ export function timeVerdict(page, method, argument) {
     },
     /** @type {const} */ ([method, argument]),
   );
+}
+
+/**
+ * Waits until the lab's own worker has nothing to do, and the page nothing to draw. Rivals may still be running.
+ * @param {Page} page
+ */
+export function settle(page) {
+  return page.evaluate(`(async () => {
+    do await new Promise((idle) => requestAnimationFrame(() => requestIdleCallback(idle)));
+    while (labWorker.unanswered.size > 0);
+  })()`);
 }
 
 /**

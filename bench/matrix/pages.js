@@ -1,5 +1,5 @@
 // Costs in Chromium: through the package alone, and through the page.
-import { drawn, goFullSpeed, openGauged, timeVerdict, wasmBytes } from "../../scripts/gauges.js";
+import { drawn, goFullSpeed, openGauged, settle, timeVerdict, wasmBytes } from "../../scripts/gauges.js";
 import { costs } from "./timing.js";
 
 /** @typedef {import("playwright-core").Page} Page */
@@ -7,8 +7,6 @@ import { costs } from "./timing.js";
 
 const VIEWPORT = { width: 1280, height: 900 };
 const WIDTHS = [1200, 1120, 1040, 1120, 1200, 1280];
-/** Long enough for the figures that follow a verdict or a resize. */
-const SETTLING_MILLISECONDS = 250;
 
 /**
  * @param {Venue} venue
@@ -40,7 +38,7 @@ export async function inPackage({ browser, server }, experiments) {
 export async function visit({ browser, server }, fragment, work) {
   const page = await openGauged(await browser.newPage({ viewport: VIEWPORT }), server.site + fragment);
   const settledTimes = async () => {
-    await page.waitForTimeout(SETTLING_MILLISECONDS);
+    await settle(page);
     const times = await page.evaluate("[{ ...times }, (times.longest = 0)][0]");
     return /** @type {Record<"plot" | "verdict" | "longest", number>} */ (times);
   };
@@ -94,11 +92,11 @@ export async function redraw(page) {
     const { metrics } = await tools.send("Performance.getMetrics");
     return Number(metrics.find(({ name }) => name === "TaskDuration")?.value);
   };
-  await page.waitForTimeout(SETTLING_MILLISECONDS);
+  await settle(page);
   const before = await busySeconds();
   for (const width of WIDTHS) {
     await page.setViewportSize({ ...VIEWPORT, width });
-    await page.waitForTimeout(SETTLING_MILLISECONDS);
+    await settle(page);
   }
   const milliseconds = (1000 * ((await busySeconds()) - before)) / WIDTHS.length;
   return { milliseconds, ...(await drawn(page)) };

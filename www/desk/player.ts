@@ -13,6 +13,9 @@ const PACES = {
   full: { stride: { milliseconds: 60 }, milliseconds: 0 },
 } satisfies Record<string, { stride: Stride; milliseconds: number }>;
 
+/** A picture can take a tenth of this from the fit's cores, so at full speed they are this far apart. */
+const HURRIED_PICTURE_MILLISECONDS = 500;
+
 /** One moment of a run, with all that is needed to draw it. */
 export interface Scene<LabView = Snapshot> {
   experiment: Experiment;
@@ -22,6 +25,8 @@ export interface Scene<LabView = Snapshot> {
   report?: Report;
   /** Resolves when the lab is not held. Give it to a batch, so that it pauses with the lab. */
   gate(): Promise<void>;
+  /** Whether the run is at full speed and unfinished, so that other work should leave it its cores. */
+  isHurried: boolean;
   /** Whether an exercise has taken the truth out. Whatever else a panel asks for must not show it either. */
   isConcealed?: boolean;
 }
@@ -43,6 +48,7 @@ export class Player {
   /** Whether the run is paused only because it is held. */
   #resumes = false;
   #reportOptions?: ReportOptions;
+  #shownAt = 0;
   #work: Promise<void> = Promise.resolve();
 
   constructor(onChange: () => void) {
@@ -161,12 +167,18 @@ export class Player {
     if (!this.#session || !this.scene) return false;
     const { session, experiment } = this.scene;
     await session.advance(stride);
-    const holdsStill = prefersStill() && this.speed === "full" && this.state === "running";
-    if (holdsStill && session === this.#session && !session.status.done) {
-      this.scene = { ...this.scene, status: session.status };
+    if (session !== this.#session) return false;
+    if (this.#isHurried && performance.now() < this.#shownAt + HURRIED_PICTURE_MILLISECONDS) return true;
+    if (this.#isHurried && prefersStill()) {
+      this.scene = { ...this.scene, status: session.status, isHurried: true };
+      this.#shownAt = performance.now();
       this.#onChange();
     } else await this.#show(session, experiment);
     return this.canAdvance;
+  }
+
+  get #isHurried(): boolean {
+    return this.speed === "full" && this.state === "running" && this.canAdvance;
   }
 
   async #show(session: Session, experiment: Experiment): Promise<void> {
@@ -176,7 +188,8 @@ export class Player {
       status.done ? session.report(this.#reportOptions) : undefined,
     ]);
     if (session !== this.#session) return;
-    this.scene = { experiment, session, status, view, report, gate: this.gate };
+    this.scene = { experiment, session, status, view, report, gate: this.gate, isHurried: this.#isHurried };
+    this.#shownAt = performance.now();
     if (report) this.#finished = this.scene;
     this.#enter(report && this.state !== "error" ? "done" : this.state, this.error);
   }

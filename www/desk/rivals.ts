@@ -1,6 +1,7 @@
 import { AsyncDirective, directive } from "lit/async-directive.js";
 import { batch, type Wanted } from "../api/batch.js";
 import type { Status } from "../api/engine.js";
+import { cores } from "../api/platform.js";
 import type { Method, Report, Snapshot } from "../generated/unmix.js";
 import { prefersStill } from "../ui/motion.js";
 import { conceal } from "./conceal.js";
@@ -41,8 +42,9 @@ class Rivals extends AsyncDirective {
   }
 
   protected override reconnected(): void {
-    const { step, done } = this.#scene.status;
-    for (const method of step > 0 || done ? this.#methods : []) {
+    const { status, session, isHurried } = this.#scene;
+    const mustWait = isHurried && session.workers + this.#methods.length >= cores();
+    for (const method of (status.step > 0 || status.done) && !mustWait ? this.#methods : []) {
       if (!this.#runs.has(JSON.stringify(method))) void this.#run(method);
     }
   }
@@ -86,9 +88,9 @@ const rivalsDirective = directive(Rivals);
 
 /**
  * In a template, runs other methods on the scene's data and seed, and shows `draw` of them as they go.
- * They start with the scene's first step, and stop when another run takes its place or the template
- * goes. If only the list changes, those that stay on it carry on. Where only a "view" is
- * wanted, they make no report.
+ * They start with the scene's first step, or with its last if it is hurried and cores are short. They stop
+ * when another run takes its place or the template goes. If only the list changes, those that stay on it
+ * carry on. Where only a "view" is wanted, they make no report.
  */
 export function rivals<LabView = Snapshot>(
   scene: Scene<unknown>,

@@ -1,5 +1,5 @@
 // How well and how fast `cauca` unmixes the built-in worlds.
-import { presets, run } from "unmix";
+import { run } from "unmix";
 
 const SEEDS = [7000, 7001, 7002, 7003, 7004];
 /** @type {Record<string, Omit<Extract<import("unmix").Data, { kind: "world" }>, "kind">>} */
@@ -37,20 +37,6 @@ export async function scoreWorlds() {
       worst: Number(Math.min(...scores).toPrecision(3)),
       seconds: median(seconds),
     });
-  }
-  return rows;
-}
-
-/** Each of the lab's presets on one core. */
-export async function timePresets() {
-  const rows = [];
-  for (const [preset, experiment] of Object.entries(presets).filter(
-    ([, { method }]) => method.name === "cauca",
-  )) {
-    const start = performance.now();
-    await run(experiment, { workers: 1 });
-    const seconds = Number(((performance.now() - start) / 1000).toFixed(1));
-    rows.push({ preset, seconds, "process MB": Math.round(process.memoryUsage().rss / 2 ** 20) });
   }
   return rows;
 }

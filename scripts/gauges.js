@@ -99,7 +99,9 @@ export function settle(page) {
  * @returns {Promise<number[]>}
  */
 export function wasmBytes(page) {
-  return Promise.all(page.workers().map((worker) => worker.evaluate("globalThis.memory?.buffer.byteLength ?? 0")));
+  return Promise.all(
+    page.workers().map((worker) => worker.evaluate("globalThis.memory?.buffer.byteLength ?? 0")),
+  );
 }
 
 /**
@@ -123,6 +125,9 @@ export async function holdings(page) {
 export function drawn(page) {
   return page.locator("unmix-lab *").evaluateAll((elements) => ({
     elements: elements.length,
-    points: elements.reduce((sum, one) => sum + (one.getAttribute("d")?.match(/h0(?![.\d])/g)?.length ?? 0), 0),
+    points: elements.reduce(
+      (sum, one) => sum + (one.getAttribute("d")?.match(/h0(?![.\d])/g)?.length ?? 0),
+      0,
+    ),
   }));
 }

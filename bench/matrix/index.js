@@ -14,7 +14,8 @@ import { inCommand, inNode } from "./processes.js";
 const PLOTTED_ROWS = 100_000;
 
 const figure = (/** @type {number | undefined} */ value) =>
-  value?.toLocaleString("en", value < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 }) ?? "–";
+  value?.toLocaleString("en", value < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 }) ??
+  "–";
 const both = (/** @type {(number | undefined)[]} */ values) => values.map(figure).join(" / ");
 const times = (/** @type {Cost[]} */ costs) => both(costs.map(({ milliseconds }) => milliseconds));
 const peaks = (/** @type {Cost[]} */ costs) => both(costs.map(({ megabytes }) => megabytes));
@@ -104,7 +105,9 @@ async function measureTable(venue, name, layouts) {
 
 /** @type {(venue: Venue, name: string, experiments: import("unmix").Experiment[]) => Promise<Rows>} */
 async function measureLink(venue, name, experiments) {
-  const addresses = await Promise.all(experiments.map((one) => link(one, { includeTable: true, autorun: false })));
+  const addresses = await Promise.all(
+    experiments.map((one) => link(one, { includeTable: true, autorun: false })),
+  );
   const node = inNode("link", addresses);
   const command = await inCommand(
     venue.program,
@@ -195,7 +198,9 @@ function cases() {
  * @param {string[]} filters
  */
 export async function measureMatrix(venue, filters) {
-  const chosen = cases().filter(([name]) => filters.length === 0 || filters.some((part) => name.includes(part)));
+  const chosen = cases().filter(
+    ([name]) => filters.length === 0 || filters.some((part) => name.includes(part)),
+  );
   if (chosen.length === 0) throw new Error(`No case's name holds “${filters.join("” or “")}”.`);
   const folder = mkdtempSync(join(tmpdir(), "unmix-"));
   /** @type {Record<string, Rows[string][]>} */

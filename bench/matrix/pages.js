@@ -68,15 +68,19 @@ export const timeFit = (page, fragment) => timeVerdict(page, "open", fragment);
 
 /** @type {(page: Page, fragment: string) => Promise<number>} */
 export const timeLink = (page, fragment) =>
-  page.locator("unmix-lab").evaluate(async (/** @type {import("../../scripts/gauges.js").Lab} */ lab, fragment) => {
-    const began = performance.now();
-    await lab.open(fragment);
-    return performance.now() - began;
-  }, fragment);
+  page
+    .locator("unmix-lab")
+    .evaluate(async (/** @type {import("../../scripts/gauges.js").Lab} */ lab, fragment) => {
+      const began = performance.now();
+      await lab.open(fragment);
+      return performance.now() - began;
+    }, fragment);
 
 /** @type {(page: Page, path: string) => Promise<number>} */
 export async function timeTable(page, path) {
-  const picker = await page.evaluateHandle(() => Object.assign(document.createElement("input"), { type: "file" }));
+  const picker = await page.evaluateHandle(() =>
+    Object.assign(document.createElement("input"), { type: "file" }),
+  );
   await picker.setInputFiles(path);
   return timeVerdict(page, "openTable", await picker.evaluateHandle(({ files }) => files?.[0]));
 }

@@ -14,7 +14,9 @@ const hasGnuTime = spawnSync(String(GNU_TIME[0]), [...GNU_TIME.slice(1), "true"]
  */
 export function inNode(work, inputs) {
   const script = fileURLToPath(new URL("node-job.js", import.meta.url));
-  return JSON.parse(String(execFileSync(process.execPath, [script], { input: JSON.stringify({ work, inputs }) })));
+  return JSON.parse(
+    String(execFileSync(process.execPath, [script], { input: JSON.stringify({ work, inputs }) })),
+  );
 }
 
 /**

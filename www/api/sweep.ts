@@ -23,7 +23,15 @@ export interface SweepOptions extends Sweep, Timing, Pick<BatchOptions, "signal"
 }
 
 /** These say nothing about a run, so they end the sweep. */
-const BREAKDOWNS = ["aborted", "closed", "no-gpu", "unreadable-file", "wasm-blocked", "worker-blocked"];
+const BREAKDOWNS = [
+  "aborted",
+  "closed",
+  "no-gpu",
+  "not-downloaded",
+  "unreadable-file",
+  "wasm-blocked",
+  "worker-blocked",
+];
 /** Between reports of progress, in milliseconds. */
 const [LEAST_PAUSE, PAUSE_PER_ROW] = [100, 0.1];
 

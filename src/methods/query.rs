@@ -59,6 +59,11 @@ impl Query {
     }
 }
 
+/// Whether a value lies beyond all that were seen, where a fit is a guess.
+pub(crate) fn is_beyond<'a>(value: f64, seen: impl IntoIterator<Item = &'a f64> + Copy) -> bool {
+    seen.into_iter().all(|&other| value < other) || seen.into_iter().all(|&other| value > other)
+}
+
 /// Refuses columns that a fitted model cannot be applied to, and gives their length.
 pub(crate) fn check_columns(columns: &[Vec<f64>], size: usize) -> Result<usize> {
     let rows = columns.first().map_or(0, Vec::len);

@@ -51,6 +51,13 @@ impl Environments {
         of_row.iter_mut().for_each(|at| *at = positions[*at as usize] as u32);
         Self { labels: labels.into_iter().map(String::from).collect(), of_row }
     }
+
+    /// How many rows each label has.
+    pub fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.labels.len()];
+        self.of_row.iter().for_each(|&environment| counts[environment as usize] += 1);
+        counts
+    }
 }
 
 impl Dataset {

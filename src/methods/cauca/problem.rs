@@ -12,7 +12,8 @@ use crate::graph::Design;
 use crate::notice::{Notice, NoticeCode};
 use crate::random::{Purpose, stream, task_stream};
 use crate::stats::Scale;
-use crate::table::{Dataset, check_independent, check_variety};
+use crate::stats::symmetric::Spectrum;
+use crate::table::{Dataset, Environments, check_independent, check_variety};
 
 /// Many coarse blocks fit badly conditioned mixings sooner than a few fine ones.
 const BLOCKS: usize = 24;
@@ -44,12 +45,13 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(options: &CaucaOptions, data: &Dataset, seed: u32) -> Result<Self> {
-        let (labels, environments) = match &data.environments {
-            Some(environments) => (environments.labels.clone(), environments.of_row.clone()),
-            None => (vec!["observational".into()], vec![0; data.rows()]),
-        };
-        let design = design::resolve(options, data, &labels)?;
-        check_rows(&labels, &environments)?;
+        let environments = data.environments.clone().unwrap_or_else(|| Environments {
+            labels: vec!["observational".into()],
+            of_row: vec![0; data.rows()],
+        });
+        let design = design::resolve(options, data, &environments.labels)?;
+        check_rows(&environments)?;
+        let Environments { labels, of_row: environments } = environments;
         let observations =
             Array2::from_shape_fn((data.rows(), data.names.len()), |(row, column)| data.columns[column][row]);
 
@@ -155,10 +157,9 @@ impl Problem {
     }
 }
 
-fn check_rows(labels: &[String], environments: &[u32]) -> Result<()> {
-    let mut counts = vec![0; labels.len()];
-    environments.iter().for_each(|&environment| counts[environment as usize] += 1);
-    match counts.iter().zip(labels).find(|&(&rows, _)| rows < LEAST_ROWS_PER_ENVIRONMENT) {
+fn check_rows(environments: &Environments) -> Result<()> {
+    let mut counts = environments.counts().into_iter().zip(&environments.labels);
+    match counts.find(|&(rows, _)| rows < LEAST_ROWS_PER_ENVIRONMENT) {
         Some((rows, label)) => Err(Error::DesignMismatch(format!(
             "environment \"{label}\" has {rows} complete rows, and each needs at least {LEAST_ROWS_PER_ENVIRONMENT}"
         ))),
@@ -190,7 +191,5 @@ fn whitening(standard: ArrayView2<f32>, names: &[String], notices: &mut Vec<Noti
     let correlation = values.t().dot(&values) / values.nrows() as f64;
     let correlation = DMatrix::from_fn(names.len(), names.len(), |a, b| correlation[[a, b]]);
     notices.extend(check_independent(names, &correlation, LEAST_VARIANCE)?);
-    let eigen = correlation.symmetric_eigen();
-    Ok(DMatrix::from_diagonal(&eigen.eigenvalues.map(|variance| variance.sqrt().recip()))
-        * eigen.eigenvectors.transpose())
+    Ok(Spectrum::of(&correlation).scaled(names.len(), -0.5).transpose())
 }

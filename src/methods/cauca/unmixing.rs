@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::flows::latent::LatentFlow;
 use crate::graph::Design;
 use crate::methods::fitted::{Form, RowMap, Traced};
+use crate::methods::query::is_beyond;
 use crate::numbers::Numbers;
 use crate::random::{Purpose, normal, stream};
 use crate::stats::{Scale, mean};
@@ -78,14 +79,12 @@ impl Unmixing {
         if value.abs() > 1e3 || shifts.iter().any(|shift| !shift.is_finite()) {
             return Err(Error::InvalidQuery("its value lies too far outside the latent's range".into()));
         }
-        let beyond =
-            |side: fn(&f64, &f64) -> bool| self.shown.column(node).iter().all(|seen| side(&value, seen));
         Ok(LatentAnswer {
             observations,
             latents: Numbers::columns(&latents),
             baseline,
             shifts,
-            extrapolated: beyond(f64::lt) || beyond(f64::gt),
+            extrapolated: is_beyond(value, self.shown.column(node)),
         })
     }
 

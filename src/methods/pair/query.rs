@@ -8,6 +8,7 @@ use super::equation::{BAND_SHARES, Equation, Noise};
 use super::sample::Pair;
 use crate::error::{Error, Result};
 use crate::methods::Query;
+use crate::methods::query::is_beyond;
 use crate::numbers::Numbers;
 use crate::stats::Sorted;
 
@@ -62,11 +63,10 @@ pub fn answer(pair: &Pair, equation: &dyn Equation, query: &Query) -> Result<Pai
     let width = ((high - low) * 1.2 / DENSITY_POINTS as f64).max(1e-9);
     let edge = |index: usize| (low + high) / 2.0 + (index as f64 - DENSITY_POINTS as f64 / 2.0) * width;
     let shares: Vec<f64> = (0..=DENSITY_POINTS).map(|index| noise.cdf(edge(index))).collect();
-    let beyond = |side: fn(&f64, &f64) -> bool| pair.raw[set].iter().all(|value| side(&query.to, value));
     Ok(PairAnswer {
         variable: pair.names[other].clone(),
         responds,
-        extrapolated: beyond(f64::lt) || beyond(f64::gt),
+        extrapolated: is_beyond(query.to, &pair.raw[set]),
         quantiles: BAND_SHARES.iter().map(|&share| location + scale * noise.quantile(share)).collect(),
         values: (0..DENSITY_POINTS).map(|index| location + scale * (edge(index) + width / 2.0)).collect(),
         densities: shares.windows(2).map(|ends| (ends[1] - ends[0]) / (width * scale)).collect(),

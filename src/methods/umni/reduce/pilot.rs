@@ -123,13 +123,13 @@ impl Pilot {
     }
 }
 
-fn count_rows(Environments { labels, of_row }: &Environments, variables: usize) -> Result<Vec<usize>> {
+fn count_rows(environments: &Environments, variables: usize) -> Result<Vec<usize>> {
+    let Environments { labels, of_row } = environments;
     if labels.len() == 1 && !of_row.is_empty() {
         return Err(Error::OneEnvironment { label: labels[0].clone() });
     }
     check_range("the number of environments", labels.len() as u32, 1..=MOST_ENVIRONMENTS)?;
-    let mut counts = vec![0; labels.len()];
-    of_row.iter().for_each(|&environment| counts[environment as usize] += 1);
+    let counts = environments.counts();
     match labels.iter().zip(&counts).find(|&(_, &rows)| rows <= variables) {
         Some((label, &rows)) => Err(Error::SmallEnvironment { label: label.clone(), rows, variables }),
         None => Ok(counts),

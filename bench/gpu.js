@@ -1,7 +1,7 @@
 // What a training step asks of WebGPU, and whole fits on one core, on the GPU and under `auto`.
 
 /** @typedef {import("unmix").Experiment} Experiment */
-/** @typedef {{ steps: number, experiment: Omit<Experiment, "version"> }} Workload */
+/** @typedef {{ steps: number, experiment: Experiment }} Workload */
 
 /** The learned scores take 150 rounds of this many steps, and have no option for fewer. */
 const SCORE_ROUND = 40;
@@ -19,7 +19,7 @@ function workloads(isLarge) {
   const published = { layers, width, blocks: 3, batch, learningRate: 0.0005, steps: flow };
   const nodes = /** @type {const} */ ({ kind: "graph", nodes: size(30, 3), rows: size(5000, 100) });
   /** @type {(steps: number, data: Experiment["data"], method: Experiment["method"]) => Workload} */
-  const workload = (steps, data, method) => ({ steps, experiment: { data, method } });
+  const workload = (steps, data, method) => ({ steps, experiment: { version: 1, data, method } });
   return {
     "cauca, published": workload(
       flow,
@@ -72,9 +72,11 @@ function countCalls() {
 
 /**
  * Runs in a fresh page, so that the time includes opening the device and compiling.
- * @param {{ address: string, counter: string, experiment: Experiment, rounds: number }} task
+ * @param {{ address: string, counter: string, json: string, rounds: number }} task
  */
-async function timeFit({ address, counter, experiment, rounds }) {
+async function timeFit({ address, counter, json, rounds }) {
+  /** @type {Experiment} */
+  const experiment = JSON.parse(json);
   /** @type {Record<string, number>} */
   let calls = {};
   globalThis.Worker = class extends Worker {
@@ -128,7 +130,7 @@ export async function compareBackends(browser, { origin, base }) {
     };
     const time = (/** @type {"cpu" | "gpu" | "auto"} */ backend) =>
       inFreshPage((page) =>
-        page.evaluate(timeFit, { ...task, experiment: { version: 1, ...experiment, backend } }),
+        page.evaluate(timeFit, { ...task, json: JSON.stringify({ ...experiment, backend }) }),
       );
     const [cpu, gpu, auto] = [await time("cpu"), await time("gpu"), await time("auto")];
     if (gpu.ran !== "gpu") throw new Error(`The GPU was lost during ${workload}.`);

@@ -8,12 +8,11 @@ import { root, run, runAside } from "./shell.js";
 
 export const generated = join(root, "www/generated");
 
-/** LLVM's usual inlining and unrolling make the code a third larger, and hardly faster. */
+/** LLVM's usual inlining and unrolling make the code a quarter larger, and hardly faster. */
 const LEAN = [
   "-unroll-runtime=false",
   "-unroll-allow-partial=false",
-  "-inline-threshold=40",
-  "-inlinehint-threshold=150",
+  "-inline-threshold=90",
 ];
 
 export async function buildWasm() {

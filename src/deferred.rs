@@ -18,6 +18,9 @@ macro_rules! deferred {
 
 pub(crate) use deferred;
 
+/// What such a closure gives in place of being `async` itself.
+pub(crate) type Later<'a, T> = crate::Result<std::pin::Pin<Box<dyn Future<Output = T> + 'a>>>;
+
 #[cfg(feature = "js")]
 impl From<wasm_split_helpers::SplitLoaderError> for crate::Error {
     fn from(_: wasm_split_helpers::SplitLoaderError) -> Self {

@@ -84,9 +84,9 @@ methods! {
     /// A fast location-scale flow per direction, with a calibrated "undecided".
     "cause-effect" => CauseEffect(pair::CauseEffectOptions) in pair,
     /// Causal autoregressive flows, compared by held-out likelihood.
-    "carefl" => Carefl(pair::CareflOptions) in pair_flows,
+    "carefl" => Carefl(pair::CareflOptions) in training,
     /// Three RealNVP stacks: one per direction, and one that alternates.
-    "realnvp" => RealNvp(pair::RealNvpOptions) in pair_flows,
+    "realnvp" => RealNvp(pair::RealNvpOptions) in training,
     /// Causal component analysis: latents from a nonlinear mixture, given their graph and interventions.
     "cauca" => Cauca(cauca::CaucaOptions) in components,
     /// Latents, their graph and the targets, from a linear mixture under unknown interventions.

@@ -11,7 +11,8 @@ use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
-use crate::deferred::deferred;
+use crate::compute::Probe;
+use crate::deferred::{Later, deferred};
 use crate::experiment::{CsvData, Data, Experiment, Link, LinkOptions};
 use crate::methods::Share;
 use crate::methods::discovery::{Flow, SampleRequest};
@@ -216,7 +217,11 @@ impl Run {
 
     #[wasm_bindgen(unchecked_return_type = "Probe[]")]
     pub async fn probe(&mut self) -> JsResult {
-        to_js(&self.0.probe().await)
+        let run = &mut self.0;
+        let probing = deferred!(training, |run: &mut crate::Run| -> Later<'_, Vec<Probe>> {
+            Ok(Box::pin(run.probe()))
+        });
+        to_js(&probing?.await)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod questions;
 mod results;
+mod seating;
 
 use std::cell::OnceCell;
 
@@ -10,13 +11,10 @@ use super::data::Loaded;
 use super::scoring::{self, Judge};
 use super::stability::Resample;
 use super::{Data, Experiment, Refit};
-use crate::compute::{Backend, BackendChoice, Placement, Probe, Seat};
+use crate::compute::{Backend, BackendChoice, Placement, Seat};
 use crate::error::{Error, Result};
 use crate::methods::{Audit, Findings, Fit, Method, Progress, Query, Share};
-use crate::notice::{Notice, NoticeCode};
-
-/// The cores that a fit with enough parts is assumed to get, when `auto` weighs them against a GPU.
-const USUAL_COPIES: u32 = 4;
+use crate::notice::Notice;
 
 /// An experiment under way. It advances only in [`Run::step`], so the caller can draw, pause or
 /// stop in between, with no effect on the result.
@@ -36,6 +34,8 @@ pub struct Run {
     findings: OnceCell<Findings>,
     failure: Option<Error>,
     seat: Seat,
+    /// Whether the fit trains anything.
+    has_seat: bool,
     /// The seat's, as of the last step.
     placement: Placement,
     most_copies: u32,
@@ -89,18 +89,10 @@ impl Run {
             // The truth is about all of the rows.
             (rows, key, world) = (resample.of(&rows), None, None);
         }
-        let mut fit = method.start(&rows, refit.map_or(seed, |refit| refit.seed(seed))).await?;
+        let fit = method.start(&rows, refit.map_or(seed, |refit| refit.seed(seed))).await?;
         let audit = Audit::new(&method, &rows, has_row_order);
         queries.iter().try_for_each(|query| query.check_names(fit.settable()))?;
         let seat = fit.seat().cloned().unwrap_or_default();
-        fit.trainers().into_iter().for_each(|trainer| seat.admit(trainer));
-        if fit.seat().is_some() || !fit.trainers().is_empty() {
-            seat.place(backend).await?;
-            review(&seat, fit.as_mut(), most_copies).await;
-        } else if backend == BackendChoice::Gpu {
-            let message = format!("{} has no work for a GPU, so it ran on the CPU.", method.label());
-            notices.push(NoticeCode::NoGpuWork.says(message));
-        }
         let judge = match (fit.latent_model(), key) {
             (Some(model), _) => {
                 let (judge, notice) = Assessor::judge(&method, model, rows.dataset, world).await?;
@@ -110,12 +102,13 @@ impl Run {
             (None, Some(key)) => Some(scoring::judge(key).await?),
             (None, None) => None,
         };
-        Ok(Self {
+        let mut run = Self {
             fit,
             findings: OnceCell::new(),
             failure: None,
             placement: seat.placement(),
             seat,
+            has_seat: false,
             most_copies,
             notices,
             judge,
@@ -124,7 +117,9 @@ impl Run {
             method,
             seed,
             queries,
-        })
+        };
+        run.take_seat(backend).await?;
+        Ok(run)
     }
 
     /// Does a short piece of work. A finished run stays as it is.
@@ -136,10 +131,7 @@ impl Run {
         if self.failure.is_none() && !self.progress().is_done() {
             self.findings.take();
             self.failure = self.fit.step().await.err();
-            review(&self.seat, self.fit.as_mut(), self.most_copies).await;
-            let is_lost = self.seat.notice_loss();
-            self.placement = self.seat.placement();
-            self.notices.extend(is_lost.then(|| NoticeCode::GpuLost.says(&self.placement.reason)));
+            self.review_seat().await?;
         }
         self.check_health().map(|()| self.progress())
     }
@@ -191,24 +183,7 @@ impl Run {
         self.fit.take_over(handovers);
     }
 
-    /// Each trained model's loss and gradient on one fixed batch, from the back end in use.
-    pub async fn probe(&mut self) -> Vec<Probe> {
-        let mut probes = Vec::from_iter(self.seat.probe().await);
-        for trainer in self.fit.trainers() {
-            probes.push(trainer.probe().await);
-        }
-        probes
-    }
-
     fn check_health(&self) -> Result<()> {
         self.failure.clone().map_or(Ok(()), Err)
-    }
-}
-
-/// Lets `auto` choose for a fit whose progress counts its trainers' steps.
-async fn review(seat: &Seat, fit: &mut dyn Fit, most_copies: u32) {
-    let (Progress { step, total }, cores) = (fit.progress(), fit.parts().min(most_copies).min(USUAL_COPIES));
-    if let Some(sample) = fit.trainers().first() {
-        seat.review(sample, total.saturating_sub(step), cores).await;
     }
 }

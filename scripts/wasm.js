@@ -9,11 +9,7 @@ import { root, run, runAside } from "./shell.js";
 export const generated = join(root, "www/generated");
 
 /** LLVM's usual inlining and unrolling make the code a quarter larger, and hardly faster. */
-const LEAN = [
-  "-unroll-runtime=false",
-  "-unroll-allow-partial=false",
-  "-inline-threshold=90",
-];
+const LEAN = ["-unroll-runtime=false", "-unroll-allow-partial=false", "-inline-threshold=90"];
 
 export async function buildWasm() {
   installWasmTarget();

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 /** The opening page's part, which travels with the main module. */
 const OPENING = "pair";
 /** Modules of fewer bytes are not worth a request each, so they travel together. */
-const SMALL = 8000;
+const SMALL = 5000;
 
 /** @param {{ name: string, parts: string[], bytes: Buffer }} module */
 function packOf({ name, parts, bytes }) {

@@ -102,25 +102,25 @@ methods! {
     /// The transition of a linear series of which only every k-th state is seen.
     "lfoica-subsampled" => LfoicaSubsampled(lfoica::SubsampledOptions) in sources,
     /// The order-independent PC algorithm: tests for independence given subsets of the neighbours.
-    "pc" => Pc(classical::PcOptions) in graph,
+    "pc" => Pc(classical::PcOptions) in classical,
     /// The same, given every subset of the variables.
-    "sgs" => Sgs(classical::SgsOptions) in graph,
+    "sgs" => Sgs(classical::SgsOptions) in classical,
     /// Fast causal inference, which allows for hidden causes.
-    "fci" => Fci(classical::FciOptions) in graph,
+    "fci" => Fci(classical::FciOptions) in classical,
     /// Greedy search over equivalence classes, by BIC.
-    "ges" => Ges(classical::GesOptions) in graph,
+    "ges" => Ges(classical::GesOptions) in classical,
     /// A linear DAG with non-Gaussian noise, by taking out the most exogenous variable in turn.
-    "direct-lingam" => DirectLingam(classical::DirectLingamOptions) in graph,
+    "direct-lingam" => DirectLingam(classical::DirectLingamOptions) in classical,
     /// The same model, from FastICA's unmixing matrix.
-    "ica-lingam" => IcaLingam(classical::IcaLingamOptions) in graph,
+    "ica-lingam" => IcaLingam(classical::IcaLingamOptions) in classical,
     /// Independent sources from a square linear mixture.
-    "fastica" => FastIca(ica::FastIcaOptions) in graph,
+    "fastica" => FastIca(ica::FastIcaOptions) in classical,
     /// One triangular flow for the whole graph, whose order is searched.
     "order-flow" => OrderFlow(discovery::OrderFlowOptions) in graph,
     /// A network per variable, under an acyclicity constraint on all the paths through them.
-    "gran-dag" => GranDag(discovery::GranDagOptions) in graph,
+    "gran-dag" => GranDag(discovery::GranDagOptions) in networks,
     /// A network per variable, under an acyclicity constraint on their first layers.
-    "notears-mlp" => NotearsMlp(discovery::NotearsMlpOptions) in graph,
+    "notears-mlp" => NotearsMlp(discovery::NotearsMlpOptions) in networks,
 }
 
 impl Method {

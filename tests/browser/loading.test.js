@@ -1,7 +1,7 @@
 // Each lab fetches its own code, and only that.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { presets, run } from "unmix";
+import { link, presets, run } from "unmix";
 import { alert, openPage, reach, startSuite } from "./harness.js";
 import { startHost } from "./hosts.js";
 
@@ -20,7 +20,7 @@ test("the site asks only for its own scripts, and for a lab's only when it opens
     if (!file.startsWith("data:")) asked.add(file.replace(/-\w{8}\.js$/, ""));
   });
   try {
-    await page.goto(careless.address);
+    await page.goto(careless.address + (await link(presets["cause-effect"], { controls: ["run"] })));
     await reach(page, "done");
     assert.deepEqual([...asked].sort(), ["", "unmix.js", "wasm/main"]);
 

@@ -7,11 +7,10 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gunzipSync } from "node:zlib";
 import { presets, readLink, Session } from "unmix";
 import { installBrowser } from "../../scripts/setup.js";
 import { launch } from "./harness.js";
-import { siteFile, startHost } from "./hosts.js";
+import { startHost } from "./hosts.js";
 
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 /** A small experiment for each method and each generator. Add to the file; never edit it. */
@@ -124,24 +123,13 @@ for (const open of [chromium, firefox]) {
 }
 
 test("the wasm has no relaxed SIMD, which Safari rejects", async () => {
-  const { default: binaryen } = await import("binaryen");
-  const { All, RelaxedSIMD } = binaryen.Features;
-  function isPlain(module) {
-    module.setFeatures(All & ~RelaxedSIMD);
-    return Boolean(module.validate());
-  }
-  const packed = read("www/generated/wasm.base64");
-  assert.ok((await siteFile("/unmix.js")).includes(packed));
-  assert.ok(isPlain(binaryen.readBinary(gunzipSync(Buffer.from(packed, "base64")))));
-  const zero = "(v128.const i64x2 0 0)";
-  for (const [operation, operands] of [
-    ["i32x4.relaxed_trunc_f32x4_s", 1],
-    ["f32x4.relaxed_min", 2],
-    ["f32x4.relaxed_madd", 3],
-  ]) {
-    const module = binaryen.parseText(
-      `(module (func (result v128) (${operation} ${zero.repeat(operands)})))`,
-    );
-    assert.equal(isPlain(module), false, operation);
-  }
+  const wasm = readFileSync(new URL("../../www/generated/unmix_bg.wasm", import.meta.url));
+  // The linker lists every feature that any function uses.
+  const [features] = WebAssembly.Module.customSections(await WebAssembly.compile(wasm), "target_features");
+  assert.deepEqual(
+    Buffer.from(features)
+      .toString()
+      .match(/[a-z-]*simd\d*/g),
+    ["simd128"],
+  );
 });

@@ -34,6 +34,8 @@ export interface Lab {
   methods: Method["name"][];
   /** CSS, imported with `?inline`. All labs share one sheet, so give classes names of their own. */
   styles?: string;
+  /** The part of the WebAssembly that holds its baselines, if that is another than its methods'. */
+  baselines?: string;
   /** What its scenes' reports can do without. */
   reportOptions?: ReportOptions;
   dataControls(desk: Desk): TemplateResult;

@@ -3,6 +3,7 @@
 import type { Connection } from "../api/connection.js";
 import { refusal } from "../api/errors.js";
 import { remembered } from "../api/remembered.js";
+import modules from "../generated/modules.json";
 import { script } from "./home.js";
 
 /** What those scripts have left. */
@@ -24,6 +25,12 @@ export const fetchPack = remembered(async (name: string): Promise<string> => {
     "not-downloaded",
     "A part of Unmix could not be downloaded. Check the connection, then reload the page.",
   );
+});
+
+/** Fetches a part before it is needed. It tries once, and leaves a failure to the part's first use. */
+export const prefetch = remembered((part: string) => {
+  const needed = modules.filter(({ parts }) => (parts as string[]).includes(part));
+  return Promise.allSettled(needed.map(({ pack }) => fetchPack(pack)));
 });
 
 export async function inThisThread(): Promise<Connection> {

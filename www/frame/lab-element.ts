@@ -3,8 +3,9 @@ import { customElement, state } from "lit/decorators.js";
 import { readLink } from "../api/links.js";
 import { concealScene } from "../desk/conceal.js";
 import type { Scene } from "../desk/player.js";
+import { prefetch } from "../embed/delivery.js";
 import { homeOf, isSite } from "../embed/home.js";
-import { type Look, lookOf, OPTION_ATTRIBUTES, optionsOf } from "../embed/look.js";
+import { type Look, lookOf, OPTION_ATTRIBUTES, optionsOf, shows } from "../embed/look.js";
 import { partRules, unfoldSettings } from "../embed/parts.js";
 import { Presence } from "../embed/presence.js";
 import type { Experiment, Report } from "../generated/unmix.js";
@@ -212,14 +213,18 @@ export class LabElement extends LitElement {
   }
 
   protected override updated(): void {
-    if (this.#bench.look.controls) unfoldSettings(this.renderRoot);
+    const { experiment, look, lab } = this.#bench;
+    if (look.controls) unfoldSettings(this.renderRoot);
+    // So that opening a table makes no request at all, and works once the network is gone.
+    if (experiment && shows(look.controls, "table")) void prefetch("tables");
+    if (experiment && lab.baselines) void prefetch(lab.baselines);
     const { state, scene, error } = this.#player;
     const isNewState = this.dataset.state !== state;
     const reflected = {
       state,
       backend: scene?.status.backend.kind,
       digest: state === "done" && scene?.report?.digest,
-      theme: this.#bench.look.theme,
+      theme: look.theme,
     };
     for (const [name, value] of Object.entries(reflected)) {
       if (!value) delete this.dataset[name];

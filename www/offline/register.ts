@@ -1,7 +1,5 @@
 /** Has the browser keep the folder of the script at this address, where it allows that. */
 export async function keepForOffline(script: string): Promise<void> {
-  // It fetches the whole site, which must not hold up the lab on show.
-  await new Promise((resume) => setTimeout(resume, 2000));
   try {
     await navigator.serviceWorker.register(new URL("unmix-offline.js", script), { updateViaCache: "none" });
   } catch {

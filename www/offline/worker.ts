@@ -27,7 +27,7 @@ const fresh: RequestInit = { cache: "no-cache" };
 
 async function keepRelease(): Promise<void> {
   const cache = await caches.open(prefix + hash);
-  await cache.addAll(addresses.map((address) => new Request(address, fresh)));
+  await cache.addAll(addresses.map((address) => new Request(address, { ...fresh, priority: "low" })));
   await self.skipWaiting();
 }
 

@@ -15,6 +15,7 @@ export const sourcesLab: Lab = {
   about,
   methods: ["lfoica", "lfoica-mlp", "lfoica-measurement-error", "lfoica-subsampled"],
   styles,
+  baselines: "classical",
   dataControls,
   methodControls,
   advancedControls,

@@ -111,7 +111,8 @@ pub(super) fn of(problem: &Problem, board: &Board) -> Findings {
         }
         Structure::Noisy(_) => (findings.edges, findings.claim) = (Some(Vec::new()), Some(Claim::Undecided)),
         Structure::Graph { size, .. } => {
-            let claim = if sketch.is_near_gaussian() { Claim::Undecided } else { Claim::Dag };
+            let claim =
+                if sketch.is_near_gaussian() || board.is_astray { Claim::Undecided } else { Claim::Dag };
             (findings.edges, findings.claim) = (Some(problem.edges(&model.weights())), Some(claim));
             let sensors = Network::sensors_of(model, *size).into_iter().zip(&problem.standard.scales);
             details.sensor_noise =
@@ -127,7 +128,7 @@ pub(super) fn of(problem: &Problem, board: &Board) -> Findings {
     let doubts = wording::doubts(board, sketch, model, &details);
     details.identified = doubts.is_empty();
     findings.notices.extend(doubts.into_iter().chain(wording::misfit(&details)));
-    findings.verdict = wording::verdict(&findings, &details, sketch.is_near_gaussian());
+    findings.verdict = wording::verdict(&findings, &details, sketch.is_near_gaussian(), board.is_astray);
     Findings { sources: Some(details), ..findings }
 }
 

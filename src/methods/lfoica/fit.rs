@@ -21,12 +21,11 @@ pub struct SourcesFit {
 
 impl SourcesFit {
     pub fn new(problem: Problem) -> Self {
-        Self::with_search(problem, true)
+        Self::with_search(Rc::new(problem), true)
     }
 
     /// Without the search, it only sketches the data.
-    pub fn with_search(problem: Problem, searches: bool) -> Self {
-        let problem = Rc::new(problem);
+    pub fn with_search(problem: Rc<Problem>, searches: bool) -> Self {
         let board = Rc::new(RefCell::new(Board { stage: "Reading the data.".into(), ..Board::default() }));
         let shared = (problem.clone(), board.clone());
         let routine = Routine::new(|pace| async move {

@@ -11,6 +11,7 @@ mod overcomplete;
 mod problem;
 mod search;
 mod series;
+mod sharing;
 mod view;
 mod wording;
 

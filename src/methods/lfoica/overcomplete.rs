@@ -6,25 +6,46 @@ use rand::RngExt;
 use super::engine::{Model, Shape, Structure};
 use super::problem::most_sources;
 use super::search::{Effort, Fitted, MATCHED, Search, TIE};
+use super::sharing::{allowance, separated, share, shared};
 use crate::random::{Stream, normal};
 use crate::stats::symmetric::whitener;
 
-/// The cost that one shape for all sources may add, for each shape that it saves.
-const SHARING_ALLOWANCE: f64 = 3.0;
 const MOST_REUSES: u32 = 3;
+/// A first rough fit is of little worth, so one shape for all is pursued if it costs up to this many times as much.
+const ALIKE: f64 = 2.0;
 
 pub async fn run(search: &Search) {
-    let best = match search.problem.request.count {
-        Some(sources) => {
-            let best = best_of(search, fresh_starts(search, sources, 0), 0.3).await;
-            reuse_spare_source(search, best).await
-        }
+    let mut best = match search.problem.request.count {
         None => suggest_sources(search).await,
+        Some(sources) => match fit_alike(search, sources).await {
+            Some(best) => best,
+            None => {
+                reuse_spare_source(search, best_of(search, fresh_starts(search, sources, 0), 0.3).await).await
+            }
+        },
     };
-    search.announce("Trying one shape for all sources.".into(), 0.9);
-    let best = share_shape(search, best).await;
+    if best.model.shapes.len() > 1 {
+        search.announce("Trying one shape for all sources.".into(), 0.9);
+        best = share(search, &best.model, Effort::Fine, best.cost + allowance(&best.model))
+            .await
+            .unwrap_or(best);
+    }
     search.board.borrow_mut().uncertainties = uncertainties(search, &best);
     search.conclude(best);
+}
+
+/// The whole search with one shape for all sources, unless they turn out to differ.
+async fn fit_alike(search: &Search, sources: usize) -> Option<Fitted> {
+    search.announce("Trying one shape for all sources.".into(), 0.1);
+    let mut starts = fresh_starts(search, sources, 0);
+    let first = search.fit(starts[0].clone(), Effort::Rough).await;
+    let trial = share(search, &first.model, Effort::Rough, ALIKE * first.cost).await?;
+    starts.iter_mut().for_each(|start| *start = shared(start, trial.model.shape(0)));
+    starts[0] = trial.model;
+    let best = Some(best_of(search, starts, 0.3).await).filter(|best| best.misfit < MATCHED)?;
+    let best = reuse_spare_source(search, best).await;
+    let bar = best.cost - allowance(&best.model);
+    (search.fit_below(separated(&best.model), Effort::Fine, bar).await.cost > bar).then_some(best)
 }
 
 /// Random columns whose mixture is white, with anything from none to all of the sources flat.
@@ -54,7 +75,7 @@ fn fresh_starts(search: &Search, sources: usize, round: u32) -> Vec<Model> {
 }
 
 async fn best_of(search: &Search, starts: Vec<Model>, share_done: f64) -> Fitted {
-    let sources = starts[0].shapes.len();
+    let sources = starts[0].sources();
     search.announce(format!("Fitting {sources} sources from several starts."), share_done);
     let field = search.race(starts).await;
     search.announce(format!("Refining the best fits of {sources} sources."), share_done.max(0.6));
@@ -106,17 +127,10 @@ fn price(search: &Search) -> f64 {
     0.5 * search.problem.size() as f64 * search.log_rows()
 }
 
-fn white_columns(search: &Search, model: &Model) -> DMatrix<f64> {
-    DMatrix::from_column_slice(
-        search.problem.size(),
-        model.values.len() / search.problem.size(),
-        &model.values,
-    )
-}
-
 /// A misfit, or a source that adds little, may be a local minimum: the weakest source is tried elsewhere.
 async fn reuse_spare_source(search: &Search, mut best: Fitted) -> Fitted {
-    if best.model.shapes.len() == search.problem.size() {
+    let sources = best.model.sources();
+    if sources == search.problem.size() {
         return best;
     }
     for round in 0..MOST_REUSES {
@@ -128,7 +142,10 @@ async fn reuse_spare_source(search: &Search, mut best: Fitted) -> Fitted {
         if smaller.cost < bar || best.misfit > MATCHED {
             let mut starts = splits(search, &smaller.model, round);
             if best.misfit > MATCHED {
-                starts.extend(fresh_starts(search, best.model.shapes.len(), round + 1));
+                starts.extend(fresh_starts(search, sources, round + 1));
+            }
+            if let [common] = &best.model.shapes[..] {
+                starts.iter_mut().for_each(|start| *start = shared(start, common));
             }
             let other = best_of(search, starts, 0.8).await;
             has_moved = other.cost < best.cost - 2.0;
@@ -136,7 +153,9 @@ async fn reuse_spare_source(search: &Search, mut best: Fitted) -> Fitted {
                 best = other;
             }
         }
-        search.board.borrow_mut().has_spare_source = smaller.cost < best.cost + TIE * dispersion;
+        // The smaller model has a shape for each source, and pays for those if the best has only one.
+        let shapes = if best.model.shapes.len() == 1 { allowance(&smaller.model) } else { 0.0 };
+        search.board.borrow_mut().has_spare_source = smaller.cost + shapes < best.cost + TIE * dispersion;
         if !has_moved {
             break;
         }
@@ -146,16 +165,20 @@ async fn reuse_spare_source(search: &Search, mut best: Fitted) -> Fitted {
 
 /// Merges the source that another can best stand in for into that one, which gets a richer shape.
 fn without_weakest(search: &Search, model: &Model) -> Model {
-    let columns = white_columns(search, model);
-    let (size, sources) = columns.shape();
-    let overlap =
-        |a: usize, b: usize| columns.column(a).normalize().dot(&columns.column(b).normalize()).powi(2);
-    let variance = |source: usize| (columns.column(source).norm() * model.shape(source).spread()).powi(2);
-    let pairs = (0..sources).flat_map(|a| (0..sources).filter(move |&b| b != a).map(move |b| (a, b)));
-    let loss = |&(spare, heir): &(usize, usize)| variance(spare) * (1.0 - overlap(spare, heir));
-    let (spare, heir) = pairs.min_by(|a, b| loss(a).total_cmp(&loss(b))).expect("there are two sources");
+    let (size, mixing, mut merged) = (search.problem.size(), model.mixing(), separated(model));
+    let (cosines, lengths) = (search.sketch.cosines(&mixing, &mixing), search.sketch.directions(&mixing).1);
+    let overlap = |a: usize, b: usize| cosines[(a, b)].powi(2);
+    let variance = |source: usize| (lengths[source] * model.shape(source).spread()).powi(2);
+    let (mut least, mut spare, mut heir) = (f64::INFINITY, 0, 1);
+    for a in 0..lengths.len() {
+        for b in 0..lengths.len() {
+            let loss = variance(a) * (1.0 - overlap(a, b));
+            if a != b && loss < least {
+                (least, spare, heir) = (loss, a, b);
+            }
+        }
+    }
 
-    let mut merged = model.clone();
     let growth = (1.0 + overlap(spare, heir) * variance(spare) / variance(heir)).sqrt();
     merged.values[heir * size..][..size].iter_mut().for_each(|entry| *entry *= growth);
     merged.shapes[heir].enrich();
@@ -164,31 +187,18 @@ fn without_weakest(search: &Search, model: &Model) -> Model {
     merged
 }
 
-/// Sources of one kind pin their shape down together, which halves the error of their directions.
-async fn share_shape(search: &Search, apart: Fitted) -> Fitted {
-    let (size, sources) = (search.problem.size(), apart.model.shapes.len());
-    let mut model = apart.model.clone();
-    for (column, shape) in model.values.chunks_mut(size).zip(&apart.model.shapes) {
-        let factor = if shape.leans_left() { -shape.spread() } else { shape.spread() };
-        column.iter_mut().for_each(|entry| *entry *= factor);
-    }
-    model.shapes = vec![Shape::default()];
-    if apart.model.shapes.iter().any(Shape::is_rich) {
-        model.shapes[0].enrich();
-    }
-    let bar = apart.cost + SHARING_ALLOWANCE * (sources - 1) as f64;
-    Some(search.fit_below(model, Effort::Fine, bar).await).filter(|shared| shared.cost < bar).unwrap_or(apart)
-}
-
 /// Each column's standard error of direction among the whitened data, in degrees.
 fn uncertainties(search: &Search, Fitted { model, misfit, .. }: &Fitted) -> Vec<f64> {
-    let (columns, size) = (white_columns(search, model), search.problem.size());
-    let covariance = search.objective(model, Effort::Fine).covariance(model.values.len()) * misfit.max(1.0);
+    let size = search.problem.size();
+    let (columns, lengths) = search.sketch.directions(&model.mixing());
+    let covariance = search.objective(model, Effort::Fine).covariance(model.values.len());
     let uncertainty = |source: usize| {
-        let block: DMatrix<f64> = covariance.view((source * size, source * size), (size, size)).into();
-        let along = columns.column(source).normalize();
-        let across = (block.trace() - along.dot(&(&block * &along))).max(0.0);
-        libm::atan2(across.sqrt(), columns.column(source).norm()).to_degrees()
+        let mut across = 0.0;
+        for (a, b) in (0..size * size).map(|at| (at / size, at % size)) {
+            let projection = f64::from(a == b) - columns[(a, source)] * columns[(b, source)];
+            across += projection * covariance[(source * size + a, source * size + b)];
+        }
+        libm::atan2((across.max(0.0) * misfit.max(1.0)).sqrt(), lengths[source]).to_degrees()
     };
-    (0..columns.ncols()).map(uncertainty).collect()
+    (0..lengths.len()).map(uncertainty).collect()
 }

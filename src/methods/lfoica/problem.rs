@@ -65,8 +65,10 @@ impl Problem {
     pub fn frequencies(&self) -> [usize; 2] {
         match (self.request.task, self.size()) {
             (_, 2) => [128, 64],
-            (_, 3) => [256, 128],
-            (SourcesTask::Subsampled, _) => [384, 128],
+            (_, 3) => [192, 96],
+            (SourcesTask::Subsampled, ..=5) => [256, 128],
+            (SourcesTask::Subsampled, _) | (_, ..=5) => [384, 128],
+            (SourcesTask::MeasurementError, ..=7) => [384, 192],
             _ => [512, 256],
         }
     }

@@ -35,6 +35,8 @@ pub struct Board {
     pub has_spare_source: bool,
     /// While networks generate the sources, their recent batches' misfit, which stands for the model's.
     pub batch_misfit: Option<f64>,
+    /// Whether the networks ended far from the best fit.
+    pub is_astray: bool,
 }
 
 #[derive(Clone)]
@@ -161,6 +163,11 @@ impl Search {
         self.board.borrow_mut().compared = fits.iter().zip(&scores).map(entry).collect();
         best
     }
+}
+
+/// Whether some weight clearly differs, in standard units.
+pub fn are_distinct(first: &DMatrix<f64>, second: &DMatrix<f64>) -> bool {
+    first.as_slice().iter().zip(second.as_slice()).any(|(a, b)| (a - b).abs() > 0.15)
 }
 
 pub fn insert_by_cost(field: &mut Vec<Fitted>, fitted: Fitted) {

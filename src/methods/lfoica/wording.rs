@@ -10,7 +10,7 @@ use crate::notice::{Notice, NoticeCode};
 /// In degrees.
 const LOOSE_DIRECTION: f64 = 10.0;
 
-pub fn verdict(findings: &Findings, details: &SourcesFindings, is_gaussian: bool) -> String {
+pub fn verdict(findings: &Findings, details: &SourcesFindings, is_gaussian: bool, is_astray: bool) -> String {
     let suggested = if details.compared.is_empty() { "" } else { ", the best of those compared" };
     let result = match (&details.effects, &details.series, &findings.edges) {
         (Some(effects), ..) => effects_sentence(effects),
@@ -27,6 +27,7 @@ pub fn verdict(findings: &Findings, details: &SourcesFindings, is_gaussian: bool
         _ if is_gaussian && !details.identified => {
             "Undecided: the data are close to Gaussian, so many other answers match them too.".into()
         }
+        _ if is_astray => "Undecided: the networks stopped short of the best fit.".into(),
         _ if details.misfit > MATCHED => {
             "The model does not match the data, so treat this with caution.".into()
         }
@@ -68,6 +69,12 @@ pub fn doubts(board: &Board, sketch: &Sketch, model: &Model, details: &SourcesFi
             sketch.rows
         );
         return vec![NoticeCode::NotIdentifiable.says(message)];
+    }
+    if board.is_astray {
+        return vec![NoticeCode::Misfit.says(
+            "From their random start, the networks ended far from the default method’s answer, which is fitted \
+             to all the rows at once. Start from that answer, or try more steps or another seed.",
+        )];
     }
     let mut doubts = Vec::new();
     let gaussians =

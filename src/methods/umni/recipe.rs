@@ -84,16 +84,17 @@ async fn best_model(Bench { reduced, pace, .. }: &Bench, by_chance: f64) -> Opti
 async fn read_graph(bench: &Bench, solution: &mut Solution, model: Model, dispersion: f64) -> Option<()> {
     let Bench { reduced, pace, .. } = bench;
     let full = Reading::new(model, reduced, dispersion, pace).await?;
+    let (full, tie) = linear::best_neighbour(full, reduced, bench.hardness, dispersion, pace).await;
     let ancestors = full.ancestors();
     let mut model = full.restricted(&ancestors, reduced);
-    model.refine(reduced, pace).await;
+    model.refine(reduced, f64::INFINITY, pace).await;
     let reading = Reading::new(model, reduced, dispersion, pace).await?;
 
-    let kept = if bench.hardness == Hardness::Soft { reading.sparsest_share(pace).await } else { 0.0 };
+    let kept = reading.sparsest_share(bench.hardness, pace).await;
     let pairs = counted(ancestors.iter().map(|ancestors| ancestors.len()).sum(), "such pair");
     solution.encoder = reading.encoder(kept);
     solution.hits = full.clear_hits(reduced.environments.len());
-    solution.parents = Some(ancestors);
+    (solution.parents, solution.tie) = (Some(ancestors), tie);
     let account = format!(
         "Intervening on a latent changes how it follows its ancestors’ noises, and no others. That gives {pairs}."
     );

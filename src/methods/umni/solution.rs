@@ -8,7 +8,7 @@ use super::{Stage, UnmixingFindings};
 use crate::error::counted;
 use crate::graph::{Claim, FoundEdge, Hardness, Nodes};
 use crate::methods::Findings;
-use crate::notice::Notice;
+use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
 
 #[derive(Clone)]
@@ -21,6 +21,8 @@ pub struct Solution {
     pub hits: Vec<Nodes>,
     pub is_nonlinear: bool,
     pub misfit: Option<f64>,
+    /// Two latents whose order or targets could be otherwise, for about the same fit.
+    pub tie: Option<[usize; 2]>,
     /// Why the graph is not to be trusted.
     pub doubt: Option<Doubt>,
 }
@@ -34,7 +36,15 @@ pub struct Doubt {
 
 impl Solution {
     pub fn new(encoder: DMatrix<f64>) -> Self {
-        Self { encoder, parents: None, hits: Vec::new(), is_nonlinear: false, misfit: None, doubt: None }
+        Self {
+            encoder,
+            parents: None,
+            hits: Vec::new(),
+            is_nonlinear: false,
+            misfit: None,
+            tie: None,
+            doubt: None,
+        }
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -111,6 +121,12 @@ impl Solution {
             if !shows_attempt {
                 (claim, edges) = (Claim::Undecided, Vec::new());
             }
+        } else if let Some([cause, effect]) = self.tie.map(|pair| pair.map(latent_name)) {
+            findings.verdict += &format!(" Undecided: how {cause} and {effect} are related.");
+            findings.notices.push(NoticeCode::NotIdentifiable.says(format!(
+                "Another model fits about as well, in which {effect} comes before {cause}, or {cause} has other \
+                 targets. It takes more rows or stronger interventions to tell."
+            )));
         }
         let by_name = |values: Vec<Numbers>| Some(names.iter().cloned().zip(values).collect());
         Findings {

@@ -1,6 +1,6 @@
 //! Levenberg–Marquardt, one iteration at a time.
 
-use nalgebra::{DMatrix, DVector};
+use super::lanes::{self, Lanes};
 
 const TRIES: usize = 8;
 const NUDGE: f64 = 1e-6;
@@ -8,8 +8,8 @@ const NUDGE: f64 = 1e-6;
 /// A cost that is a sum of squared residuals r.
 pub trait LeastSquares {
     fn cost(&self, at: &[f64]) -> f64;
-    /// JᵀJ and Jᵀr, for the Jacobian J of the residuals.
-    fn linearise(&self, at: &[f64]) -> (DMatrix<f64>, DVector<f64>);
+    /// The lower triangle of JᵀJ, and Jᵀr as one more row, for the Jacobian J of the residuals.
+    fn linearise(&self, at: &[f64]) -> Vec<Lanes>;
 }
 
 pub struct Descent {
@@ -27,18 +27,17 @@ impl Descent {
 
     /// Gives by how much the cost fell.
     pub fn step(&mut self, problem: &dyn LeastSquares) -> f64 {
-        let (curvature, slope) = problem.linearise(&self.at);
+        let mut curvature = problem.linearise(&self.at);
+        let slope = curvature.pop().expect("the last row");
         for _ in 0..TRIES {
-            let damped = &curvature + DMatrix::from_diagonal_element(slope.len(), slope.len(), self.damping);
-            if let Some(factor) = damped.cholesky() {
-                let trial: Vec<f64> =
-                    self.at.iter().zip(&factor.solve(&slope)).map(|(at, back)| at - back).collect();
-                let cost = problem.cost(&trial);
-                if cost < self.cost {
-                    self.at = trial;
-                    self.damping = (self.damping / 3.0).max(self.least_damping);
-                    return std::mem::replace(&mut self.cost, cost) - cost;
-                }
+            let back = lanes::solve(&lanes::whitener(&curvature, self.damping), &slope);
+            let mut trial = self.at.clone();
+            (0..trial.len()).for_each(|at| trial[at] -= f64::from(lanes::get(&back, at)));
+            let cost = problem.cost(&trial);
+            if cost < self.cost {
+                self.at = trial;
+                self.damping = (self.damping / 3.0).max(self.least_damping);
+                return std::mem::replace(&mut self.cost, cost) - cost;
             }
             self.damping *= 4.0;
         }
@@ -50,15 +49,17 @@ impl Descent {
 pub struct Residuals<'a>(pub &'a dyn Fn(&[f64]) -> Vec<f64>);
 
 impl Residuals<'_> {
-    /// `[residual][parameter]`
-    pub fn jacobian(&self, at: &[f64]) -> DMatrix<f64> {
-        let (here, mut nudged, mut slopes) = (self.0(at), at.to_vec(), Vec::new());
+    /// A row of derivatives for each parameter, then the residuals.
+    pub fn derivatives(&self, at: &[f64]) -> Vec<Lanes> {
+        let (here, mut nudged, mut rows) = (self.0(at), at.to_vec(), Vec::new());
         for parameter in 0..at.len() {
             nudged[parameter] += NUDGE;
-            slopes.extend(self.0(&nudged).iter().zip(&here).map(|(there, here)| (there - here) / NUDGE));
+            let there = self.0(&nudged);
+            rows.push(lanes::from_fn(here.len(), &|at| (there[at] - here[at]) / NUDGE));
             nudged[parameter] = at[parameter];
         }
-        DMatrix::from_vec(here.len(), at.len(), slopes)
+        rows.push(lanes::from_fn(here.len(), &|at| here[at]));
+        rows
     }
 }
 
@@ -67,8 +68,7 @@ impl LeastSquares for Residuals<'_> {
         self.0(at).iter().map(|residual| residual * residual).sum()
     }
 
-    fn linearise(&self, at: &[f64]) -> (DMatrix<f64>, DVector<f64>) {
-        let jacobian = self.jacobian(at);
-        (jacobian.transpose() * &jacobian, jacobian.transpose() * DVector::from(self.0(at)))
+    fn linearise(&self, at: &[f64]) -> Vec<Lanes> {
+        lanes::gram(&self.derivatives(at))
     }
 }

@@ -4,6 +4,7 @@
 //! product over its sources. So the data are read once, and nothing needs sampling.
 
 mod descent;
+mod lanes;
 mod model;
 mod objective;
 mod scatter;
@@ -18,5 +19,5 @@ pub use model::Model;
 pub use objective::Objective;
 pub use scatter::Scatter;
 pub use shape::Shape;
-pub use sketch::Sketch;
+pub use sketch::{Sketch, is_parallel};
 pub use structure::{Structure, parents_of};

@@ -1,11 +1,11 @@
 //! The cost of a model: rows × MMD², plus weak priors.
 
-use nalgebra::{DMatrix, DVector};
-use ndarray::s;
+use nalgebra::DMatrix;
 
 use super::descent::LeastSquares;
+use super::lanes::{self, Lanes};
 use super::waves::Waves;
-use super::{Model, Residuals, Shape, Sketch};
+use super::{Model, Residuals, Sketch};
 
 /// Per squared distance of a shape's number from its anchor. It also settles the sources' scales.
 const SHAPE_PRIOR: f64 = 5.0;
@@ -32,14 +32,12 @@ impl Objective<'_> {
 
     /// The sampling covariance of the structure's first `values`.
     pub fn covariance(&self, values: usize) -> DMatrix<f64> {
-        let (curvature, slope) = self.linearise(&self.model.parameters());
-        // Single precision can leave a flat direction slightly negative.
-        let damped =
-            |ridge: f64| &curvature + DMatrix::from_diagonal_element(slope.len(), slope.len(), ridge);
-        match [1.0, 30.0, 1000.0].into_iter().find_map(|ridge| damped(ridge).cholesky()) {
-            Some(factor) => factor.solve(&DMatrix::identity(slope.len(), values)).rows(0, values).into(),
-            None => DMatrix::identity(values, values),
-        }
+        let curvature = self.linearise(&self.model.parameters());
+        let whitener = lanes::whitener(&curvature[..curvature.len() - 1], 1.0);
+        let column =
+            |value: usize| lanes::solve(&whitener, &lanes::from_fn(value + 1, &|at| f64::from(at == value)));
+        let columns: Vec<Lanes> = (0..values).map(column).collect();
+        DMatrix::from_fn(values, values, |row, column| lanes::get(&columns[column], row).into())
     }
 
     /// Roughly the arithmetic in one iteration, with matrix products counted at their higher speed.
@@ -49,7 +47,7 @@ impl Objective<'_> {
     }
 
     fn distance(&self, model: &Model) -> f64 {
-        self.sketch.cost(&Waves::new(self.sketch, model, self.count).differences())
+        self.sketch.cost(Waves::new(self.sketch, model, self.count).differences())
     }
 
     fn prior_cost(&self, at: &[f64]) -> f64 {
@@ -64,8 +62,14 @@ impl Objective<'_> {
 
 /// For each parameter after the structure's values, its prior's centre and strength.
 fn priors(model: &Model) -> Vec<(f64, f64)> {
-    let anchors = model.shapes.iter().flat_map(Shape::anchors);
-    anchors.map(|anchor| (anchor, SHAPE_PRIOR)).chain([(0.0, STRAY_PRIOR)]).collect()
+    let mut priors = Vec::new();
+    for (at, shape) in model.shapes.iter().enumerate() {
+        let is_sensor = at + model.structure.sensors() >= model.shapes.len();
+        priors.extend(shape.anchors(is_sensor).into_iter().map(|anchor| (anchor, SHAPE_PRIOR)));
+    }
+    priors.resize(priors.len() + model.shift.len(), (0.0, SHAPE_PRIOR));
+    priors.push((0.0, STRAY_PRIOR));
+    priors
 }
 
 impl LeastSquares for Objective<'_> {
@@ -73,25 +77,23 @@ impl LeastSquares for Objective<'_> {
         self.distance(&self.model.at(at)) + self.prior_cost(at)
     }
 
-    fn linearise(&self, at: &[f64]) -> (DMatrix<f64>, DVector<f64>) {
-        let (model, rows, size) = (self.model.at(at), self.sketch.rows, at.len());
-        let weighed =
-            self.sketch.weighting.apply(Waves::new(self.sketch, &model, self.count).derivatives().view());
-        let products = weighed.slice(s![..size, ..]).dot(&weighed.t());
-        let mut curvature = DMatrix::from_fn(size, size, |a, b| rows * f64::from(products[[a, b]]));
-        let mut slope = DVector::from_fn(size, |a, _| rows * f64::from(products[[a, size]]));
+    fn linearise(&self, at: &[f64]) -> Vec<Lanes> {
+        let (model, values) = (self.model.at(at), self.model.values.len());
+        let weighed = self.sketch.weighting.apply(&Waves::new(self.sketch, &model, self.count).derivatives());
+        let mut products = lanes::gram(&weighed);
+        let mut slope = products.pop().expect("the last row");
 
-        let values = model.values.len();
-        let (bend, pull) = Residuals(&|values| model.structure.penalties(values)).linearise(&model.values);
+        let penalties = Residuals(&|values| model.structure.penalties(values)).linearise(&model.values);
         for a in 0..values {
-            slope[a] += pull[a];
-            (0..values).for_each(|b| curvature[(a, b)] += bend[(a, b)]);
+            lanes::add_scaled(&mut products[a], &penalties[a], 1.0);
+            *lanes::cell(&mut slope, a) += lanes::get(&penalties[values], a);
         }
         for (a, (centre, strength)) in (values..).zip(priors(&model)) {
-            slope[a] += strength * (at[a] - centre);
-            curvature[(a, a)] += strength;
+            *lanes::cell(&mut slope, a) += (strength * (at[a] - centre)) as f32;
+            *lanes::cell(&mut products[a], a) += strength as f32;
         }
-        (curvature, slope)
+        products.push(slope);
+        products
     }
 }
 
@@ -114,12 +116,14 @@ mod tests {
             let graph = Structure::Graph { size: 3, edges: vec![(0, 1), (1, 2)] };
             let free = Structure::Free(sketch.scatter.colouring.clone());
             for (structure, values, shapes) in [(graph, 7, 5), (free, 12, 2), (Structure::Noisy(3), 6, 4)] {
-                let model =
+                let mut model =
                     Model::new(structure, (0..values).map(|_| 0.3 * laplace(&mut random)).collect(), shapes);
+                model.shift = vec![0.0; if shapes == 2 { 3 } else { 0 }];
                 let at: Vec<f64> =
                     model.parameters().iter().map(|at| at + 0.05 * laplace(&mut random)).collect();
                 let objective = Objective { sketch: &sketch, model: &model, count: 64 };
-                let slope = objective.linearise(&at).1 * 2.0;
+                let slope = objective.linearise(&at).pop().unwrap();
+                let slope = DMatrix::from_fn(at.len(), 1, |at, _| 2.0 * f64::from(lanes::get(&slope, at)));
                 for parameter in 0..at.len() {
                     let [up, down] = [1e-3, -1e-3].map(|nudge| {
                         let mut nudged = at.clone();

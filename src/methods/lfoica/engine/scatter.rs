@@ -1,7 +1,7 @@
 //! The centre and covariance of the bulk of the data, which far-out rows cannot drag away.
 
-use nalgebra::{DMatrix, DVector};
-use ndarray::{Array1, Array2, Axis, s};
+use nalgebra::DMatrix;
+use ndarray::Array2;
 
 use crate::stats::symmetric::Spectrum;
 
@@ -12,7 +12,7 @@ const MOST_ROUNDS: usize = 16;
 const LEAST_VARIANCE: f64 = 1e-10;
 
 pub struct Scatter {
-    pub centre: DVector<f64>,
+    pub centre: Vec<f64>,
     /// A square root of the covariance: it turns white data into these.
     pub colouring: DMatrix<f64>,
     pub whitening: DMatrix<f64>,
@@ -23,34 +23,73 @@ pub struct Scatter {
 impl Scatter {
     /// Huber's estimate from `[variable][row]`, in which a row counts for less beyond a set radius.
     pub fn of(values: &Array2<f64>) -> Self {
-        let sample = values.slice(s![.., ..;values.ncols().div_ceil(MOST_ROWS)]).to_owned();
-        let size = sample.nrows();
+        let (size, stride) = (values.nrows(), values.ncols().div_ceil(MOST_ROWS));
+        let rows = values.ncols().div_ceil(stride);
+        let mut sample = DMatrix::zeros(size, rows);
+        for (row, point) in sample.as_mut_slice().chunks_mut(size).enumerate() {
+            (0..size).for_each(|variable| point[variable] = values[[variable, row * stride]]);
+        }
         let reach = size as f64 + 5.0 * (2.0 * size as f64).sqrt();
-        let mut weights = Array1::<f64>::ones(sample.ncols());
-        let mut round = 0;
+        let (mut weights, mut round) = (vec![1.0; rows], 0);
         loop {
-            let centre = sample.dot(&weights) / weights.sum();
-            let centred = &sample - &centre.view().insert_axis(Axis(1));
-            let products = (&centred * &weights).dot(&centred.t()) / weights.sum();
-            let spectrum = Spectrum::of(&DMatrix::from_fn(size, size, |a, b| products[[a, b]]));
+            let mut sums = Sums::new(size);
+            sample.as_slice().chunks(size).zip(&weights).for_each(|(point, &weight)| sums.add(point, weight));
+            let (centre, spectrum) = (sums.mean(), Spectrum::of(&sums.covariance()));
             let [colouring, whitening] = [0.5, -0.5]
                 .map(|power| spectrum.rebuilt(|variance| libm::pow(variance.max(LEAST_VARIANCE), power)));
-            let white = Array2::from_shape_fn((size, size), |at| whitening[at]).dot(&centred);
-            let radii = (&white * &white).sum_axis(Axis(0));
-            let next = radii.mapv(|squared| (reach / squared).min(1.0));
-            // The weights have settled once the data that they keep are white.
-            let is_settled = next.dot(&radii) / next.sum() > 0.95 * size as f64;
-            round += 1;
-            if is_settled || round == MOST_ROUNDS {
-                let far = radii.iter().filter(|&&squared| squared > 4.0 * reach).count();
-                let far_share = far as f64 / radii.len() as f64;
-                return Self { centre: centre.to_vec().into(), colouring, whitening, far_share };
+            let (mut kept, mut kept_squares, mut far) = (0.0, 0.0, 0.0);
+            for (point, weight) in sample.as_slice().chunks(size).zip(&mut weights) {
+                let white =
+                    |axis: &[f64]| (0..size).map(|at| axis[at] * (point[at] - centre[at])).sum::<f64>();
+                let squared: f64 = whitening.as_slice().chunks(size).map(white).map(|at| at * at).sum();
+                *weight = (reach / squared).min(1.0);
+                (kept, kept_squares) = (kept + *weight, kept_squares + *weight * squared);
+                far += f64::from(squared > 4.0 * reach);
             }
-            weights = next;
+            round += 1;
+            // The weights have settled once the data that they keep are white.
+            if kept_squares / kept > 0.95 * size as f64 || round == MOST_ROUNDS {
+                return Self { centre, colouring, whitening, far_share: far / rows as f64 };
+            }
         }
     }
 
     pub fn spread(&self, variable: usize) -> f64 {
         self.colouring.row(variable).norm()
+    }
+}
+
+/// Running moments of points that lie near 0.
+pub struct Sums {
+    weight: f64,
+    firsts: Vec<f64>,
+    /// The lower triangle, row by row.
+    seconds: Vec<f64>,
+}
+
+impl Sums {
+    pub fn new(size: usize) -> Self {
+        Self { weight: 0.0, firsts: vec![0.0; size], seconds: vec![0.0; size * size] }
+    }
+
+    pub fn add(&mut self, point: &[f64], weight: f64) {
+        self.weight += weight;
+        for a in 0..point.len() {
+            self.firsts[a] += weight * point[a];
+            for b in 0..a + 1 {
+                self.seconds[a * point.len() + b] += weight * point[a] * point[b];
+            }
+        }
+    }
+
+    pub fn mean(&self) -> Vec<f64> {
+        self.firsts.iter().map(|sum| sum / self.weight).collect()
+    }
+
+    pub fn covariance(&self) -> DMatrix<f64> {
+        let (mean, size) = (self.mean(), self.firsts.len());
+        DMatrix::from_fn(size, size, |a, b| {
+            self.seconds[a.max(b) * size + a.min(b)] / self.weight - mean[a] * mean[b]
+        })
     }
 }

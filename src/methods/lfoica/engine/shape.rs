@@ -4,9 +4,12 @@ use std::f64::consts::{PI, SQRT_2};
 
 use libm::{cos, erfc, exp, hypot, log, sin};
 
+use crate::stats::order;
+
 /// The prior pulls a shape towards the nearest of these. With only the first, two flat sources would
 /// cost so much that a fit would rather merge them.
-const ANCHORS: [[[f64; 3]; 3]; 4] = [
+const ANCHORS: [[[f64; 3]; 3]; 5] = [
+    NEAR_GAUSSIAN,
     PEAKED,
     FLAT,
     [[0.3, 0.1, -0.6], [0.4, -0.7, -1.2], [-0.7, 1.4, 0.1]],
@@ -14,6 +17,7 @@ const ANCHORS: [[[f64; 3]; 3]; 4] = [
 ];
 const PEAKED: [[f64; 3]; 3] = [[0.0, 0.0, -0.8], [0.0, -0.3, -0.225], [0.0, 0.3, 0.35]];
 const FLAT: [[f64; 3]; 3] = [[-0.4, 0.0, -0.7], [0.2, -1.0, -0.85], [0.2, 1.0, -0.85]];
+const NEAR_GAUSSIAN: [[f64; 3]; 3] = [[0.0, 0.0, -0.25], [0.0, -0.3, -0.05], [0.0, 0.3, 0.05]];
 /// A wide and a narrow component, for long tails and sharp peaks.
 const EXTRAS: [[f64; 3]; 2] = [[-3.5, 0.0, 0.9], [-1.5, 0.0, -1.5]];
 /// Laplace is at 0.2 by the measure of [`Shape::is_near_gaussian`].
@@ -43,13 +47,20 @@ impl Shape {
         Self(FLAT.to_vec())
     }
 
-    /// The prior's centre for each of its numbers.
-    pub fn anchors(&self) -> impl Iterator<Item = f64> + use<> {
-        let distance = |anchor: &[[f64; 3]; 3]| -> f64 {
-            anchor.as_flattened().iter().zip(self.0.as_flattened()).map(|(a, b)| (a - b).powi(2)).sum()
-        };
-        let nearest = ANCHORS.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        nearest.into_iter().flatten().chain(EXTRAS).take(self.0.len()).flatten()
+    pub fn near_gaussian() -> Self {
+        Self(NEAR_GAUSSIAN.to_vec())
+    }
+
+    /// The prior's centre for each of its numbers. Only a sensor's noise is expected to be Gaussian.
+    pub fn anchors(&self, is_sensor: bool) -> Vec<f64> {
+        let own = self.0.as_flattened();
+        let distances =
+            ANCHORS.map(|anchor| anchor.as_flattened().iter().zip(own).map(|(a, b)| (a - b).powi(2)).sum());
+        let first = usize::from(!is_sensor);
+        let mut anchors =
+            [ANCHORS[first + order(&distances[first..])[0]].as_flattened(), EXTRAS.as_flattened()].concat();
+        anchors.truncate(own.len());
+        anchors
     }
 
     pub fn is_rich(&self) -> bool {

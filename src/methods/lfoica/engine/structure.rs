@@ -58,6 +58,11 @@ impl Structure {
         }
     }
 
+    /// How many of the sources, counted from the last, are sensors' noises.
+    pub fn sensors(&self) -> usize {
+        if let Self::Noisy(size) | Self::Graph { size, .. } = self { *size } else { 0 }
+    }
+
     /// The direct effects, as `[to][from]`. Empty for a structure with no graph.
     pub fn weights(&self, values: &[f64]) -> DMatrix<f64> {
         match self {

@@ -2,9 +2,9 @@
 
 use std::ops::{AddAssign, Mul};
 
-use ndarray::{Array2, ArrayViewMut1, s};
 use wide::f32x4;
 
+use super::lanes::{self, Lanes};
 use super::{Model, Residuals, Shape, Sketch};
 
 /// Four complex numbers.
@@ -14,7 +14,7 @@ struct Complex(f32x4, f32x4);
 /// One source at each frequency w.
 struct Source {
     /// t = a·w, for its column a.
-    arguments: Vec<f32x4>,
+    arguments: Lanes,
     /// Each component's weight, mean and variance, with its terms weight·exp(i·mean·t − variance·t²/2).
     components: Vec<([f32; 3], Vec<Complex>)>,
     /// The sum of the terms.
@@ -24,102 +24,103 @@ struct Source {
 pub struct Waves<'a> {
     sketch: &'a Sketch,
     model: &'a Model,
-    /// `[variable][vector]`
-    frequencies: Vec<Vec<f32x4>>,
+    /// exp(i·w·shift)
+    shift: Vec<Complex>,
     sources: Vec<Source>,
 }
 
 impl<'a> Waves<'a> {
     pub fn new(sketch: &'a Sketch, model: &'a Model, count: usize) -> Self {
-        let vector = |variable, at| {
-            f32x4::from_array(std::array::from_fn(|lane| sketch.frequencies[[variable, 4 * at + lane]]))
+        let mut sources = Vec::new();
+        for column in model.mixing().as_slice().chunks(sketch.size()) {
+            sources.push(Source::new(model.shape(sources.len()), sketch.phases(column, count)));
+        }
+        let turn = |&phase: &f32x4| {
+            let (cosine, sine) = lanes::cos_sin(phase);
+            Complex(cosine, sine)
         };
-        let frequencies: Vec<Vec<f32x4>> = (0..sketch.size())
-            .map(|variable| (0..count / 4).map(|at| vector(variable, at)).collect())
-            .collect();
-        let mixing = model.mixing();
-        let source = |index: usize| {
-            let mut arguments = vec![f32x4::ZERO; count / 4];
-            for (&entry, along) in mixing.column(index).iter().zip(&frequencies) {
-                arguments.iter_mut().zip(along).for_each(|(t, &w)| *t += w * entry as f32);
-            }
-            Source::new(model.shape(index), arguments)
-        };
-        Self { sketch, model, sources: (0..mixing.ncols()).map(source).collect(), frequencies }
+        Self { sketch, model, shift: sketch.phases(&model.shift, count).iter().map(turn).collect(), sources }
     }
 
-    /// One row: the model's values less the data's.
-    pub fn differences(&self) -> Array2<f32> {
-        let whole = self.running_products(self.sources.iter()).pop().expect("it starts with one");
-        let mut row = Array2::zeros((1, 8 * whole.len()));
-        self.write_differences(row.row_mut(0), &whole);
-        row
+    /// The model's values less the data's: the real parts and the imaginary ones.
+    pub fn differences(&self) -> [Lanes; 2] {
+        let mut whole = self.constant(self.kept());
+        multiply(&mut whole, &self.shift);
+        self.sources.iter().for_each(|source| multiply(&mut whole, &source.values));
+        let mut parts = split(&whole);
+        parts
+            .iter_mut()
+            .zip(&self.sketch.values)
+            .for_each(|(part, seen)| lanes::add_scaled(part, seen, -1.0));
+        parts
     }
 
-    /// A row of derivatives for each of the model's parameters, then the differences.
-    pub fn derivatives(&self) -> Array2<f32> {
-        let (model, vectors) = (self.model, self.frequencies[0].len());
+    /// For both parts, a row of derivatives for each of the model's parameters, then the differences.
+    pub fn derivatives(&self) -> [Vec<Lanes>; 2] {
+        let (model, size) = (self.model, self.sketch.size());
         // The other sources' product comes from both ends, since dividing by a value near 0 would blow up.
-        let before = self.running_products(self.sources.iter());
-        let after = self.running_products(self.sources.iter().rev());
-        let mut rows = vec![vec![Complex::default(); vectors]; model.parameters().len()];
+        let (mut befores, mut whole, mut after) =
+            (Vec::new(), self.shift.clone(), self.constant(self.kept()));
+        for source in &self.sources {
+            befores.push(whole.clone());
+            multiply(&mut whole, &source.values);
+        }
+        let mut rows = vec![self.constant(0.0); model.parameters().len() - model.shift.len() - 1];
         let entries =
-            Residuals(&|values| model.structure.mixing(values).as_slice().to_vec()).jacobian(&model.values);
-        for (index, source) in self.sources.iter().enumerate() {
-            let others = before[index].iter().zip(&after[self.sources.len() - 1 - index]);
-            let others: Vec<Complex> = others.map(|(&a, &b)| a * b * f32x4::splat(self.kept())).collect();
+            Residuals(&|values| model.structure.mixing(values).data.into()).derivatives(&model.values);
+        while let Some(mut others) = befores.pop() {
+            let (index, source) = (befores.len(), &self.sources[befores.len()]);
+            multiply(&mut others, &after);
+            multiply(&mut after, &source.values);
             let earlier = model.shapes[..index % model.shapes.len()].iter().map(|shape| 3 * shape.0.len());
             let slopes =
                 source.differentiate(&others, &mut rows[model.values.len() + earlier.sum::<usize>()..]);
-            for (variable, along) in self.frequencies.iter().enumerate() {
-                let moves = entries.row(index * self.frequencies.len() + variable);
-                for (row, &rate) in rows.iter_mut().zip(&moves).filter(|(_, rate)| rate.abs() > 1e-9) {
-                    for ((total, &slope), &w) in row.iter_mut().zip(&slopes).zip(along) {
-                        *total += slope * (w * rate as f32);
+            for (row, entries) in rows.iter_mut().zip(&entries[..model.values.len()]) {
+                for (variable, along) in self.sketch.frequencies.iter().enumerate() {
+                    let rate = lanes::get(entries, index * size + variable);
+                    for at in 0..if rate.abs() > 1e-9 { row.len() } else { 0 } {
+                        row[at] += slopes[at] * (along[at] * rate);
                     }
                 }
             }
         }
-        let (whole, far_share) = (&before[self.sources.len()], self.sketch.scatter.far_share as f32);
-        *rows.last_mut().expect("the stray share") =
-            whole.iter().map(|&value| value * f32x4::splat(-far_share)).collect();
+        for along in &self.sketch.frequencies[..model.shift.len()] {
+            let rate = |at: usize| whole[at] * Complex(f32x4::ZERO, along[at] * self.kept() as f32);
+            rows.push((0..whole.len()).map(rate).collect());
+        }
+        multiply(&mut whole, &self.constant(-self.sketch.scatter.far_share));
+        rows.push(whole);
 
-        let mut table = Array2::zeros((rows.len() + 1, 8 * vectors));
-        rows.iter().zip(table.rows_mut()).for_each(|(row, slot)| write(slot, row));
-        self.write_differences(table.row_mut(rows.len()), whole);
-        table
+        let (mut reals, mut imaginaries) = (Vec::new(), Vec::new());
+        for [real, imaginary] in rows.iter().map(|row| split(row)).chain([self.differences()]) {
+            reals.push(real);
+            imaginaries.push(imaginary);
+        }
+        [reals, imaginaries]
     }
 
     /// Outliers are spread so wide that they only dilute the characteristic function.
-    fn kept(&self) -> f32 {
-        (1.0 - self.sketch.scatter.far_share * self.model.stray) as f32
+    fn kept(&self) -> f64 {
+        1.0 - self.sketch.scatter.far_share * self.model.stray
     }
 
-    fn running_products<'s>(&self, sources: impl Iterator<Item = &'s Source>) -> Vec<Vec<Complex>> {
-        let mut products = vec![vec![Complex(f32x4::ONE, f32x4::ZERO); self.frequencies[0].len()]];
-        for (index, source) in sources.enumerate() {
-            products.push(products[index].iter().zip(&source.values).map(|(&a, &b)| a * b).collect());
-        }
-        products
-    }
-
-    fn write_differences(&self, mut row: ArrayViewMut1<f32>, whole: &[Complex]) {
-        write(row.view_mut(), whole);
-        let data = self.sketch.values.slice(s![.., ..4 * whole.len()]);
-        row.iter_mut().zip(data).for_each(|(value, seen)| *value = *value * self.kept() - seen);
+    fn constant(&self, value: f64) -> Vec<Complex> {
+        vec![Complex(f32x4::splat(value as f32), f32x4::ZERO); self.shift.len()]
     }
 }
 
-/// The real parts, then the imaginary ones.
-fn write(row: ArrayViewMut1<f32>, values: &[Complex]) {
-    let slots = row.into_slice().expect("a new array is in order").as_chunks_mut::<4>().0;
-    for (at, value) in values.iter().enumerate() {
-        (slots[at], slots[values.len() + at]) = (value.0.to_array(), value.1.to_array());
+fn multiply(products: &mut [Complex], factors: &[Complex]) {
+    for at in 0..products.len() {
+        products[at] = products[at] * factors[at];
     }
+}
+
+fn split(values: &[Complex]) -> [Lanes; 2] {
+    [values.iter().map(|value| value.0).collect(), values.iter().map(|value| value.1).collect()]
 }
 
 impl Source {
-    fn new(shape: &Shape, arguments: Vec<f32x4>) -> Self {
+    fn new(shape: &Shape, arguments: Lanes) -> Self {
         let (mut values, mut components) = (vec![Complex::default(); arguments.len()], Vec::new());
         for part in shape.components() {
             let [weight, mean, variance] =
@@ -129,7 +130,7 @@ impl Source {
                 // An exact 0 keeps products out of the slow subnormal range.
                 let height =
                     exponent.simd_gt(f32x4::splat(-16.0)) & exponent.fast_max(f32x4::splat(-16.0)).exp();
-                let (sine, cosine) = (t * mean).sin_cos();
+                let (cosine, sine) = lanes::cos_sin(t * mean);
                 Complex(cosine, sine) * (height * weight)
             };
             let terms: Vec<Complex> = arguments.iter().map(term).collect();
@@ -160,6 +161,7 @@ impl Source {
 
 impl Mul for Complex {
     type Output = Self;
+    #[inline(always)]
     fn mul(self, other: Self) -> Self {
         Self(self.0 * other.0 - self.1 * other.1, self.0 * other.1 + self.1 * other.0)
     }
@@ -167,12 +169,14 @@ impl Mul for Complex {
 
 impl Mul<f32x4> for Complex {
     type Output = Self;
+    #[inline(always)]
     fn mul(self, factor: f32x4) -> Self {
         Self(self.0 * factor, self.1 * factor)
     }
 }
 
 impl AddAssign for Complex {
+    #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = Self(self.0 + other.0, self.1 + other.1);
     }

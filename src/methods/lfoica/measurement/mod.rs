@@ -11,7 +11,7 @@ pub use network::Network;
 use pool::Pool;
 
 use super::engine::{Model, Shape, Structure};
-use super::search::{Effort, Fitted, Search, TIE};
+use super::search::{Effort, Fitted, Search, TIE, are_distinct};
 use crate::random::normal;
 use crate::stats::order;
 
@@ -38,8 +38,11 @@ pub async fn run(search: &Search) {
         finals.settle(finalist.network.clone()).await;
     }
     let best = finals.ranked.remove(0);
-    // The best graph with an idle edge added always fits as well, and is no rival.
-    let differs = |other: &Network| best.network.edges().iter().any(|edge| !other.edges().contains(edge));
+    // The best graph with an idle edge added always fits as well, and is no rival unless that moves a weight.
+    let differs = |other: &Network| {
+        are_distinct(&best.network.weights, &other.weights)
+            || best.network.edges().iter().any(|edge| !other.edges().contains(edge))
+    };
     let rivals =
         finals.ranked.into_iter().filter(|other| other.score < best.score + TIE && differs(&other.network));
     search.board.borrow_mut().rivals =
@@ -118,17 +121,10 @@ async fn climb(search: &Search, pool: &mut Pool<'_>) {
         search.announce("Trying neighbouring graphs.".into(), 0.6 + 0.05 * f64::from(round));
         let leader = pool.ranked[0].clone();
         let edges = leader.network.edges();
-        let readings =
-            moves::readings(&leader.fit.model, 4).into_iter().filter(|other| other.edges() != edges);
-        let reversals = edges.iter().filter_map(|&edge| moves::reversed(&leader.network, edge));
-        let nodes = (0..leader.network.size()).flat_map(|node| {
-            moves::strengthened(&leader.network, node)
-                .into_iter()
-                .chain(moves::relayed(&leader.network, node))
-        });
-        for network in
-            [moves::widened(&leader.network)].into_iter().chain(nodes).chain(readings).chain(reversals)
-        {
+        let mut starts = moves::neighbours(&leader.network);
+        starts
+            .extend(moves::readings(&leader.fit.model, 4).into_iter().filter(|other| other.edges() != edges));
+        for network in starts {
             pool.settle(network).await;
         }
         let is_stuck = |pool: &Pool| {

@@ -5,10 +5,13 @@ use nalgebra::DMatrix;
 use super::network::{Network, Noise};
 use crate::graph::Nodes;
 use crate::methods::lfoica::engine::{Model, Shape};
+use crate::stats::symmetric::whitener;
 use crate::stats::{Matching, order};
 
 /// In standard units. A start leaves out smaller weights, and [`widened`] gives them another chance.
 const FAINT: f64 = 0.04;
+/// Of a node's own variance, what a fresh start leaves to its sensor.
+const SENSOR_SHARE: f64 = 0.35;
 
 /// The sparsest graphs that give the model's mixing matrix, over all choices of which nodes have children.
 pub fn readings(model: &Model, count: usize) -> Vec<Network> {
@@ -61,77 +64,66 @@ fn reading(model: &Model, mixing: &DMatrix<f64>, inner: Nodes) -> Option<Network
     network.weights.iter().all(|weight| weight.is_finite()).then_some(network)
 }
 
-/// The graph with one edge turned round. Its two ends share their parents, which keeps the covariance.
-pub fn reversed(network: &Network, (from, to): (usize, usize)) -> Option<Network> {
-    if network.reach(network.children(from).without(to)).has(to) {
-        return None;
+/// Starts for the graphs around this one: itself widened and afresh, each leaf as a parent of its siblings,
+/// and each edge turned round. Most start with flat shocks, which turn peaked more easily than the reverse.
+pub fn neighbours(network: &Network) -> Vec<Network> {
+    let (size, flat) = (network.size(), Shape::flat());
+    let parents: Vec<Nodes> = (0..size).map(|node| network.parents(node)).collect();
+    let mut starts = vec![widened(network)];
+    let mut add =
+        |parents: &[Nodes], doubted, shape| starts.extend(regressed(network, parents, doubted, shape));
+    add(&parents, Nodes::NONE, &flat);
+    let peaked = Shape::default();
+    add(&parents, Nodes::NONE, &peaked);
+    for leaf in (0..size).filter(|&node| network.shocks[node].is_none()) {
+        let mut relayed = parents.clone();
+        for (node, own) in relayed.iter_mut().enumerate() {
+            if !(*own & parents[leaf]).is_empty() && !network.reach(Nodes::one(node)).has(leaf) {
+                *own = (*own | parents[leaf]).with(leaf);
+            }
+        }
+        if relayed != parents {
+            // Too small a shock in the shared parents can stand in for what the leaf passes on.
+            add(&relayed, parents[leaf], &flat);
+        }
     }
-    let (covariance, mut turned) = (network.covariance(), network.clone());
-    let shared = (network.parents(from) | network.parents(to)).without(from);
-    if network.shocks[to].is_none() {
-        turned.sensors[to].scale *= std::f64::consts::FRAC_1_SQRT_2;
+    for (from, to) in network.edges() {
+        if !network.reach(network.children(from).without(to)).has(to) {
+            // The two ends share their parents, which keeps the covariance.
+            let (mut turned, shared) = (parents.clone(), (parents[from] | parents[to]).without(from));
+            (turned[to], turned[from]) = (shared, shared.with(to));
+            add(&turned, Nodes::NONE, &flat);
+        }
     }
-    for (node, parents) in [(to, shared), (from, shared.with(to))] {
-        let parents: Vec<usize> = parents.iter().collect();
-        let block = |columns: &[usize]| {
-            DMatrix::from_fn(parents.len(), columns.len(), |a, b| covariance[(parents[a], columns[b])])
-        };
-        let weights = block(&parents).cholesky()?.solve(&block(&[node]));
-        turned.weights.row_mut(node).fill(0.0);
-        parents.iter().zip(&weights).for_each(|(&parent, &weight)| turned.weights[(node, parent)] = weight);
-        let variance = covariance[(node, node)] - weights.dot(&block(&[node]));
-        turned.shocks[node] = Some(Noise { scale: variance.max(1e-4).sqrt(), shape: Shape::default() });
-    }
-    Some(without_faint_edges(turned))
+    starts
 }
 
-/// The graph with most of a node's own variance taken as its shock, if less than half is. A fit can
-/// settle with a sliver there and huge weights, which then carry a child's noise instead of the node.
-pub fn strengthened(network: &Network, node: usize) -> Option<Network> {
-    let (weak, noise) = (network.shocks[node].as_ref()?.variance(), network.sensors[node].variance());
-    if weak > noise {
-        return None;
+/// The graph with these parents that keeps most of the network's covariance, with fresh shapes.
+///
+/// A fit can settle with a sliver of a node's shock and huge weights, which then carry a child's noise. So a
+/// sensor that has most of its node's own variance hands much of that back, and a `doubted` one half of the rest.
+fn regressed(network: &Network, parents: &[Nodes], doubted: Nodes, shape: &Shape) -> Option<Network> {
+    let (mut covariance, mut moved) = (network.covariance(), network.clone());
+    for (node, sensor) in moved.sensors.iter_mut().enumerate() {
+        let noise = sensor.variance();
+        let own = noise + network.shocks[node].as_ref().map_or(0.0, Noise::variance);
+        let kept = if noise > 0.5 * own { SENSOR_SHARE * own } else { noise };
+        *sensor = Noise::new(if doubted.has(node) { 0.5 * kept } else { kept }, Shape::near_gaussian());
+        covariance[(node, node)] += noise - sensor.variance();
     }
-    let fresh = |variance: f64| Noise { scale: variance.sqrt(), shape: Shape::default() };
-    let (strong, mut moved) = (0.65 * (weak + noise), network.clone());
-    (moved.shocks[node], moved.sensors[node]) = (Some(fresh(strong)), fresh(weak + noise - strong));
-    // The children keep their covariances and their variances.
-    for child in network.children(node).iter() {
-        let (weight, released) = (network.weights[(child, node)], 1.0 - weak / strong);
-        moved.weights[(child, node)] -= released * weight;
-        for parent in network.parents(node).iter() {
-            moved.weights[(child, parent)] += released * weight * network.weights[(node, parent)];
-        }
-        let own = moved.shocks[child].as_mut().unwrap_or(&mut moved.sensors[child]);
-        *own = fresh(own.variance() + released * weight * weight * weak);
+    moved.weights.fill(0.0);
+    for (node, parents) in parents.iter().enumerate() {
+        // The last row of the whitener is the regression on the others, over the spread that it leaves.
+        let (family, last) = (parents.iter().chain([node]).collect::<Vec<_>>(), parents.len());
+        let map = whitener(&DMatrix::from_fn(last + 1, last + 1, |a, b| covariance[(family[a], family[b])]))?;
+        (0..last).for_each(|at| moved.weights[(node, family[at])] = -map[(last, at)] / map[(last, last)]);
+        moved.shocks[node] = Some(Noise::new(map[(last, last)].powi(-2), shape.clone()));
     }
     Some(without_faint_edges(moved))
 }
 
-/// The graphs in which a node reaches its other children only through one that was a leaf. A sliver of
-/// the node's shock can stand in for that child's own, so each is then [`strengthened`].
-pub fn relayed(network: &Network, node: usize) -> Vec<Network> {
-    let children = network.children(node);
-    let through = |relay: usize| {
-        let mut moved = network.clone();
-        moved.shocks[relay] = Some(Noise { scale: 0.0, shape: Shape::default() });
-        for child in children.without(relay).iter() {
-            let weight = network.weights[(child, node)] / network.weights[(relay, node)];
-            moved.weights.set_row(child, &(network.weights.row(child) - network.weights.row(relay) * weight));
-            moved.weights[(child, relay)] = weight;
-        }
-        moved.break_cycles();
-        strengthened(&without_faint_edges(moved), node)
-    };
-    children
-        .iter()
-        .filter(|&relay| children.len() > 1 && network.shocks[relay].is_none())
-        .filter_map(through)
-        .collect()
-}
-
 /// The graph with every edge that one of its causal orders permits, from the nodes that have children.
-pub fn widened(network: &Network) -> Network {
+fn widened(network: &Network) -> Network {
     let mut wide = network.clone();
     for from in (0..network.size()).filter(|&node| network.shocks[node].is_some()) {
         for to in 0..network.size() {

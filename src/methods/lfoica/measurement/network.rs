@@ -4,6 +4,7 @@ use nalgebra::DMatrix;
 
 use crate::graph::Nodes;
 use crate::methods::lfoica::engine::{Model, Shape, Structure, parents_of};
+use crate::stats::symmetric::transformed;
 use crate::stats::{order, total_effects};
 
 /// A source that enters at one node.
@@ -24,6 +25,10 @@ pub struct Network {
 }
 
 impl Noise {
+    pub fn new(variance: f64, shape: Shape) -> Self {
+        Self { scale: variance.sqrt() / shape.spread(), shape }
+    }
+
     pub fn variance(&self) -> f64 {
         (self.scale * self.shape.spread()).powi(2)
     }
@@ -73,7 +78,13 @@ impl Network {
         let (scales, shapes): (Vec<f64>, _) =
             shocks.into_iter().chain(sensors).map(|noise| (noise.scale, noise.shape)).unzip();
         let values = edges.iter().map(|&(from, to)| self.weights[(to, from)]).chain(scales).collect();
-        Model { structure: Structure::Graph { size: self.size(), edges }, values, shapes, stray: self.stray }
+        Model {
+            structure: Structure::Graph { size: self.size(), edges },
+            values,
+            shapes,
+            shift: Vec::new(),
+            stray: self.stray,
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -110,14 +121,11 @@ impl Network {
         }
     }
 
-    /// The covariance behind the sensors, taking half of a leaf's noise as its shock.
+    /// The covariance behind the sensors, without the leaves' shocks.
     pub fn covariance(&self) -> DMatrix<f64> {
-        let variance = |node: usize| {
-            self.shocks[node].as_ref().map_or(0.5 * self.sensors[node].variance(), Noise::variance)
-        };
-        let effects = total_effects(&self.weights);
-        let scaled =
-            DMatrix::from_fn(self.size(), self.size(), |to, from| effects[(to, from)] * variance(from));
-        scaled * effects.transpose()
+        let mut shocks = DMatrix::zeros(self.size(), self.size());
+        (0..self.size())
+            .for_each(|node| shocks[(node, node)] = self.shocks[node].as_ref().map_or(0.0, Noise::variance));
+        transformed(&shocks, &total_effects(&self.weights))
     }
 }

@@ -13,9 +13,10 @@ use super::{LfoicaMlpOptions, MlpStart};
 use crate::compute::{Batch, Parameters, Trainer};
 use crate::error::{Error, Result};
 use crate::methods::batches::Batches;
-use crate::methods::lfoica::engine::{Model, Scatter, Sketch, Structure};
+use crate::methods::lfoica::engine::{Model, Scatter, Sketch, Structure, is_parallel};
 use crate::methods::lfoica::fit::SourcesFit;
 use crate::methods::lfoica::problem::Problem;
+use crate::methods::lfoica::search::{Board, are_distinct};
 use crate::methods::lfoica::{SourcesTask, measurement, overcomplete, series};
 use crate::methods::routine::Routine;
 use crate::methods::{Findings, Fit, Progress, View};
@@ -29,6 +30,8 @@ const WORK_PER_ROUND: u64 = 250_000_000;
 
 pub struct MlpFit {
     base: SourcesFit,
+    /// After a random start, the default search judges where the networks end. One batch is too few rows for that.
+    judge: Option<SourcesFit>,
     options: LfoicaMlpOptions,
     /// For a series, this sketches each row together with the next.
     pairing: Routine,
@@ -47,8 +50,10 @@ struct Training {
 
 impl MlpFit {
     pub fn new(problem: Problem, options: LfoicaMlpOptions) -> Self {
-        let base = SourcesFit::with_search(problem, options.start == MlpStart::Lfoica);
-        let (problem, pairs) = (base.problem.clone(), Rc::new(OnceCell::new()));
+        let (problem, pairs) = (Rc::new(problem), Rc::new(OnceCell::new()));
+        let base = SourcesFit::with_search(problem.clone(), options.start == MlpStart::Lfoica);
+        let judge =
+            (options.start == MlpStart::Random).then(|| SourcesFit::with_search(problem.clone(), true));
         let (size, count) = (problem.size() + given_rows(&problem).nrows(), FREQUENCIES);
         let blank = Target { frequencies: DMatrix::zeros(count, size), means: vec![0.0; 2 * count] };
         let (trainer, _) = build(&problem, &options, random_start(&problem), &blank, options.batch as usize);
@@ -64,7 +69,7 @@ impl MlpFit {
             }
             Ok(())
         });
-        Self { base, options, pairing, pairs, trainer, training: None, steps: 0 }
+        Self { base, judge, options, pairing, pairs, trainer, training: None, steps: 0 }
     }
 
     fn begin(&mut self) {
@@ -104,7 +109,12 @@ impl MlpFit {
         board.curve.extend(losses.iter().map(|&loss| f64::from(loss) / *noise));
         board.batch_misfit = Some(crate::stats::mean(&board.curve[board.curve.len().saturating_sub(20)..]));
         board.model = Some(if is_open_graph(&self.options) { measurement::acyclic(&model) } else { model });
-        board.stage = if self.steps < self.options.steps { "Training the networks." } else { "Done." }.into();
+        board.stage = match &self.judge {
+            _ if self.steps < self.options.steps => "Training the networks.",
+            Some(_) => "Comparing with the default method.",
+            None => "Done.",
+        }
+        .into();
         Ok(())
     }
 }
@@ -119,6 +129,12 @@ impl Fit for MlpFit {
         } else if self.training.is_none() {
             self.begin();
             Ok(())
+        } else if let Some(judge) = self.judge.as_mut().filter(|_| self.steps == self.options.steps) {
+            judge.step().await?;
+            if judge.progress().is_done() {
+                judge_ending(&mut self.base.board.borrow_mut(), &judge.board.borrow());
+            }
+            Ok(())
         } else {
             self.train().await
         }
@@ -126,7 +142,8 @@ impl Fit for MlpFit {
 
     fn progress(&self) -> Progress {
         let Progress { step, total } = self.base.progress();
-        Progress { step: step + self.steps, total: total + self.options.steps }
+        let judged = self.judge.as_ref().map_or(Progress { step: 0, total: 0 }, Fit::progress);
+        Progress { step: step + self.steps + judged.step, total: total + self.options.steps + judged.total }
     }
 
     fn view(&self) -> View {
@@ -140,6 +157,24 @@ impl Fit for MlpFit {
     fn trainers(&mut self) -> Vec<&mut Trainer> {
         vec![&mut self.trainer]
     }
+}
+
+/// The networks are astray unless they are near the default method's answer, or one of its rivals.
+fn judge_ending(board: &mut Board, judge: &Board) {
+    let (Some(ours), Some(best), Some(sketch)) = (&board.model, &judge.model, &judge.sketch) else { return };
+    board.is_astray = if let Structure::Free(_) = best.structure {
+        let cosines = sketch.cosines(&ours.mixing(), &best.mixing());
+        let sources = || 0..cosines.nrows();
+        !sources().all(|column| sources().any(|row| is_parallel(cosines[(row, column)])))
+    } else {
+        let differs = |other: &DMatrix<f64>| are_distinct(&ours.weights(), other);
+        differs(&best.weights()) && judge.rivals.iter().all(|(rival, _)| differs(rival))
+    };
+    // What the data leave open for the default method, they leave open for the networks.
+    if !board.is_astray {
+        (board.rivals, board.has_spare_source) = (judge.rivals.clone(), judge.has_spare_source);
+    }
+    board.stage = "Done.".into();
 }
 
 fn is_open_graph(options: &LfoicaMlpOptions) -> bool {

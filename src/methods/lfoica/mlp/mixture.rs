@@ -25,14 +25,14 @@ pub struct Target {
 impl Target {
     pub fn new(sketch: &Sketch, count: usize, structure: &Structure) -> Self {
         let frequencies =
-            DMatrix::from_fn(count, sketch.size(), |at, variable| sketch.frequencies[[variable, at]].into());
+            DMatrix::from_fn(count, sketch.size(), |at, variable| sketch.frequency(at, variable));
         Self {
             frequencies: if let Structure::Free(colouring) = structure {
                 frequencies * colouring
             } else {
                 frequencies
             },
-            means: sketch.values.slice(ndarray::s![.., ..count]).iter().copied().collect(),
+            means: (0..2 * count).map(|at| sketch.value(at % count, at / count)).collect(),
         }
     }
 
@@ -70,6 +70,7 @@ impl Mixture {
             structure: self.start.structure.clone(),
             values,
             shapes: self.generators.shapes(parameters),
+            shift: Vec::new(),
             stray: 0.0,
         }
     }

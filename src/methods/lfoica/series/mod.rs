@@ -12,12 +12,10 @@ use rand::RngExt;
 pub use var::{Var, blame_drift};
 
 use super::engine::{Model, Scatter, Structure};
-use super::search::{Effort, Fitted, Search, TIE, insert_by_cost};
+use super::search::{Effort, Fitted, Search, TIE, are_distinct, insert_by_cost};
 use crate::random::Stream;
 
 const MOST_COMPARED: usize = 5;
-/// Transitions are rivals if some entry differs by this much, in standard units.
-const DISTINCT: f64 = 0.15;
 /// Wider than a usual tie, because a chance skew in long-tailed shocks can favour either sign.
 const RIVAL_GAP: f64 = 2.0 * TIE;
 
@@ -82,7 +80,7 @@ async fn fit_factor(search: &Search, var: &Rc<Var>, factor: usize) -> Vec<Fitted
 fn distinct(field: Vec<Fitted>) -> Vec<Fitted> {
     let mut kept: Vec<Fitted> = Vec::new();
     for fit in field {
-        if kept.iter().all(|other| (other.model.weights() - fit.model.weights()).amax() > DISTINCT) {
+        if kept.iter().all(|other| are_distinct(&other.model.weights(), &fit.model.weights())) {
             kept.push(fit);
         }
     }

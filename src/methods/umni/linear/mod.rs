@@ -4,11 +4,13 @@ mod model;
 mod peel;
 mod reading;
 mod residuals;
+mod rivals;
 mod split;
 
 pub use model::Model;
 pub use reading::Reading;
 pub use residuals::Residuals;
+pub use rivals::best_neighbour;
 
 use nalgebra::DMatrix;
 
@@ -54,10 +56,7 @@ pub async fn peel_again(model: &Model, reduced: &Reduced, pace: &Pace) -> Option
 
 async fn keep_better(best: &mut Option<Model>, reduced: &Reduced, history: &History, pace: &Pace) {
     let Some(mut model) = Model::start(reduced, &history.basis, &history.hits) else { return };
-    model.refine(reduced, pace).await;
-    while model.reassign_targets(reduced) {
-        model.refine(reduced, pace).await;
-    }
+    model.settle(reduced, pace).await;
     if best.as_ref().is_none_or(|best| model.deviance < best.deviance) {
         *best = Some(model);
     }

@@ -134,7 +134,18 @@ impl Model {
         model.measured(reduced)
     }
 
-    pub async fn refine(&mut self, reduced: &Reduced, pace: &Pace) {
+    /// Refines the parameters and the targets in turn.
+    pub async fn settle(&mut self, reduced: &Reduced, pace: &Pace) {
+        loop {
+            self.refine(reduced, f64::INFINITY, pace).await;
+            if !self.reassign_targets(reduced) {
+                return;
+            }
+        }
+    }
+
+    /// Gives up early once the deviance is unlikely to fall below `bar`.
+    pub async fn refine(&mut self, reduced: &Reduced, bar: f64, pace: &Pace) {
         let mut damping = 1e-3;
         for _ in 0..MOST_STEPS {
             let Some((gradient, information)) = self.slope(reduced) else { return };
@@ -150,14 +161,16 @@ impl Model {
                     _ => damping = (8.0 * damping).max(1e-4),
                 }
             }
-            if start - self.deviance < SETTLED + 1e-4 * start || !self.deviance.is_finite() {
+            let gain = start - self.deviance;
+            if gain < SETTLED + 1e-4 * start || self.deviance - 3.0 * gain > bar || !self.deviance.is_finite()
+            {
                 return;
             }
         }
     }
 
     /// Switches each target on or off where that fits its environment better, and says if any moved.
-    pub fn reassign_targets(&mut self, reduced: &Reduced) -> bool {
+    fn reassign_targets(&mut self, reduced: &Reduced) -> bool {
         let start = self.deviance;
         for at in 1..reduced.environments.len() {
             let mut deviance = self.deviance_in(reduced, at);

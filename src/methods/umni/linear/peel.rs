@@ -2,7 +2,7 @@
 
 use nalgebra::DMatrix;
 
-use super::split::{Pool, best_splits};
+use super::split::{Pool, Split, best_splits};
 use crate::graph::Nodes;
 use crate::methods::routine::Pace;
 use crate::methods::umni::reduce::Reduced;
@@ -30,17 +30,9 @@ pub async fn peel(
     for left in (1..=unpeeled).rev() {
         let mut grown = Vec::new();
         for history in &kept {
-            let rest: DMatrix<f64> = history.basis.rows(0, left).into();
-            let pools = reduced
-                .environments
-                .iter()
-                .map(|environment| Pool::new(environment.rows, &transformed(&environment.signal, &rest)));
-            let Some(pools) = pools.collect::<Option<Vec<_>>>() else { continue };
+            let Some(pools) = pools(reduced, &history.basis, left) else { continue };
             for split in best_splits(&pools, splits, pace).await.iter().flatten().take(histories) {
-                let (sink, mut basis) =
-                    (DMatrix::from_row_slice(1, left, split.direction.as_slice()), history.basis.clone());
-                basis.rows_mut(0, left - 1).copy_from(&complement(&sink).tr_mul(&rest));
-                basis.rows_mut(left - 1, 1).copy_from(&(sink * &rest));
+                let basis = without_sink(&history.basis, split);
                 let hits = [&[split.hit], &history.hits[..]].concat();
                 grown.push(History { basis, hits, cost: history.cost + split.cost });
             }
@@ -54,6 +46,38 @@ pub async fn peel(
         }
     }
     kept
+}
+
+/// Turns the first `hits.len()` rows of the basis so that those latents have these targets.
+pub fn peel_as_told(reduced: &Reduced, mut basis: DMatrix<f64>, hits: &[Nodes]) -> Option<DMatrix<f64>> {
+    for left in (2..=hits.len()).rev() {
+        basis = without_sink(&basis, &Split::new(&pools(reduced, &basis, left)?, hits[left - 1])?);
+    }
+    Some(basis)
+}
+
+fn leading_rows(basis: &DMatrix<f64>, count: usize) -> DMatrix<f64> {
+    DMatrix::from_fn(count, basis.ncols(), |row, column| basis[(row, column)])
+}
+
+/// Each environment, along the first `left` rows of the basis.
+fn pools(reduced: &Reduced, basis: &DMatrix<f64>, left: usize) -> Option<Vec<Pool>> {
+    let (rest, mut pools) = (leading_rows(basis, left), Vec::new());
+    for environment in &reduced.environments {
+        pools.push(Pool::new(environment.rows, &transformed(&environment.signal, &rest))?);
+    }
+    Some(pools)
+}
+
+/// Turns the rows that the split was found along, so that the last of them is its sink's.
+fn without_sink(basis: &DMatrix<f64>, Split { direction, .. }: &Split) -> DMatrix<f64> {
+    let (left, others) = (direction.len(), complement(&direction.transpose()));
+    let turn = |row: usize, column: usize| match (row.max(column) < left, row + 1 < left) {
+        (true, true) => others[(column, row)],
+        (true, false) => direction[column],
+        (false, _) => f64::from(row == column),
+    };
+    DMatrix::from_fn(basis.nrows(), basis.nrows(), turn) * basis
 }
 
 impl History {

@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::Model;
-use crate::graph::Nodes;
+use crate::graph::{Hardness, Nodes};
 use crate::methods::routine::Pace;
 use crate::methods::umni::reduce::Reduced;
 use crate::stats::symmetric::inverse;
@@ -17,6 +17,7 @@ pub struct Reading {
     covariance: DMatrix<f64>,
     /// A squared score above this counts. It is the BIC's charge, raised for the number of pairs.
     cut: f64,
+    dispersion: f64,
 }
 
 impl Reading {
@@ -28,20 +29,44 @@ impl Reading {
         // The last block of the Cholesky factor is that of the information left once A is fitted.
         let factor = information.cholesky()?.l().view((first, first), (free, free)).into_owned();
         let covariance = inverse(&(&factor * factor.transpose()))? * dispersion;
-        Some(Self { model, covariance, cut: libm::log(reduced.rows()) + 2.0 * libm::log(size as f64) })
+        Some(Self {
+            model,
+            covariance,
+            dispersion,
+            cut: libm::log(reduced.rows()) + 2.0 * libm::log(size as f64),
+        })
+    }
+
+    /// The squared Wald score of a free entry of L, against no change.
+    fn evidence(&self, at: usize) -> f64 {
+        let (row, column) = self.model.free[at];
+        (self.model.change[(row, column)] - f64::from(row == column)).powi(2) / self.covariance[(at, at)]
     }
 
     /// An intervention shows in the noises of exactly the latent's ancestors.
     pub fn ancestors(&self) -> Vec<Nodes> {
         let mut causes = vec![Nodes::NONE; self.model.hits.len()];
         for (at, &(row, column)) in self.model.free.iter().enumerate() {
-            if row != column
-                && self.model.change[(row, column)].powi(2) > self.cut * self.covariance[(at, at)]
-            {
+            if row != column && self.evidence(at) > self.cut {
                 causes[row] = causes[row].with(column);
             }
         }
         Nodes::closure(&causes)
+    }
+
+    /// The least evidence that a latent's spread changes.
+    pub fn faintest_change(&self) -> f64 {
+        let own = self.model.free.iter().enumerate().filter(|(_, (row, column))| row == column);
+        own.fold(f64::INFINITY, |least, (at, _)| least.min(self.evidence(at)))
+    }
+
+    /// Whether both have the same targets and ancestors, in whichever order.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.ancestors(), other.ancestors());
+        let twin = |latent: usize| other.model.hits.iter().position(|&hits| hits == self.model.hits[latent]);
+        (0..ours.len()).all(|latent| {
+            twin(latent).is_some_and(|at| theirs[at] == ours[latent].iter().filter_map(twin).collect())
+        })
     }
 
     /// The targets, but for those of a latent whose mechanism does not measurably change.
@@ -92,18 +117,23 @@ impl Reading {
 
     /// Soft interventions leave the latents open up to their ancestors. Of those that fit equally,
     /// this picks the ones with the sparsest graph, supposing that all keep one share of their parents.
-    pub async fn sparsest_share(&self, pace: &Pace) -> f64 {
-        let cost =
-            |kept: f64| self.edge_scores(kept).into_iter().map(|(_, score)| score.min(self.cut)).sum::<f64>();
-        let mut best = (cost(0.0) - self.cut / 2.0, 0.0);
-        for kept in (1..=FACTORS).map(|step| 0.8 * f64::from(step) / f64::from(FACTORS)) {
-            let cost = cost(kept);
-            if cost < best.0 {
-                best = (cost, kept);
+    pub async fn sparsest_share(&self, hardness: Hardness, pace: &Pace) -> f64 {
+        let mut best = (self.score(0.0) - self.cut / 2.0, 0.0);
+        for step in 0..if hardness == Hardness::Soft { FACTORS } else { 0 } {
+            let kept = 0.8 * f64::from(step + 1) / f64::from(FACTORS);
+            let score = self.score(kept);
+            if score < best.0 {
+                best = (score, kept);
             }
             pace.spend(self.model.free.len().pow(3) / 4).await;
         }
         best.1
+    }
+
+    /// Roughly the deviance without the idle direct effects, plus the charge for the others.
+    pub fn score(&self, kept: f64) -> f64 {
+        let charges = self.edge_scores(kept).into_iter().map(|(_, score)| score.min(self.cut));
+        self.model.deviance / self.dispersion + charges.sum::<f64>()
     }
 
     /// The squared Wald score of each direct effect, by the delta method.

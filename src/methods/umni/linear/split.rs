@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 use crate::graph::Nodes;
 use crate::methods::routine::Pace;
@@ -34,7 +34,7 @@ impl Pool {
 pub struct Split {
     pub hit: Nodes,
     /// The sink's mixing column, of length 1.
-    pub direction: DVector<f64>,
+    pub direction: DMatrix<f64>,
     /// The deviance that the pooling costs.
     pub cost: f64,
 }
@@ -78,8 +78,8 @@ pub async fn best_splits(environments: &[Pool], width: usize, pace: &Pace) -> Op
         grown.truncate(width + 1);
         beam = grown;
     }
-    let map = whitener(&total)?;
-    let mut splits: Vec<Split> = beam[1..].iter().map(|partial| partial.finish(environments, &map)).collect();
+    let mut splits: Vec<Split> =
+        beam[1..].iter().filter_map(|partial| Split::new(environments, partial.hit)).collect();
     splits.arrange_by(|a, b| a.cost.total_cmp(&b.cost));
     Some(splits)
 }
@@ -88,14 +88,30 @@ impl Partial {
     fn precision(&self) -> DMatrix<f64> {
         self.pools.iter().flatten().map(|pool| &pool.precision).sum()
     }
+}
 
-    fn finish(&self, environments: &[Pool], map: &DMatrix<f64>) -> Split {
-        let direction =
-            map.tr_mul(&Spectrum::of(&transformed(&self.precision(), map)).vectors.column(0)).normalize();
+impl Split {
+    /// Nothing, if no environment is hit.
+    pub fn new(environments: &[Pool], hit: Nodes) -> Option<Self> {
+        let size = environments[0].covariance.nrows();
+        let (mut total, mut sides) =
+            (DMatrix::zeros(size, size), [0, 1].map(|_| (0.0, DMatrix::zeros(size, size))));
+        for (at, environment) in environments.iter().enumerate() {
+            let (rows, covariance) = &mut sides[usize::from(hit.has(at))];
+            *rows += environment.rows;
+            *covariance += &environment.covariance;
+            total += &environment.precision;
+        }
+        let [spared, struck] = sides.map(|(rows, covariance)| Pool::new(rows, &(covariance / rows)));
+        let (pools, map) = ([spared?, struck.filter(|_| !hit.is_empty())?], whitener(&total)?);
+        let spectrum = Spectrum::of(&transformed(&(&pools[0].precision + &pools[1].precision), &map));
+        let mut direction = map.transpose() * &DMatrix::from_fn(size, 1, |row, _| spectrum.vectors[(row, 0)]);
+        direction /= direction.norm();
         let log_precision =
             |pool: &Pool| pool.rows * libm::log(direction.dot(&(&pool.precision * &direction)) / pool.rows);
-        let pooled: f64 = self.pools.iter().flatten().map(|pool| log_precision(pool)).sum();
-        Split { hit: self.hit, cost: environments.iter().map(log_precision).sum::<f64>() - pooled, direction }
+        let cost = environments.iter().map(log_precision).sum::<f64>()
+            - pools.iter().map(log_precision).sum::<f64>();
+        Some(Self { hit, cost, direction })
     }
 }
 
@@ -111,9 +127,9 @@ async fn telling_order(environments: &[Pool], pace: &Pace) -> Option<Vec<usize>>
                     - log_determinant(&total)?,
             )
         };
-        let novelties = DVector::from_vec(left.iter().map(novelty).collect::<Option<_>>()?);
+        let novelties: Vec<f64> = left.iter().map(novelty).collect::<Option<_>>()?;
         pace.spend(left.len() * work(total.nrows()) / 2).await;
-        let next = left.remove(novelties.imax());
+        let next = left.remove(crate::stats::order(&novelties).pop()?);
         (pool, total) = (pool.joined(&environments[next])?, total + &environments[next].precision);
         order.push(next);
     }

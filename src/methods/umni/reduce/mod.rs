@@ -1,6 +1,7 @@
 //! Reads the rows into the latents' subspace, and takes each environment's covariance there.
 
 mod factors;
+mod pass;
 mod pilot;
 mod subspace;
 
@@ -9,7 +10,9 @@ pub use pilot::Pilot;
 use std::rc::Rc;
 
 use nalgebra::{DMatrix, DVector};
+use wide::f64x4;
 
+use self::pass::read;
 use self::subspace::Subspace;
 use crate::compute::{Moments, Seat};
 use crate::error::{Error, Result};
@@ -121,24 +124,36 @@ impl Reduced {
 
     /// Each latent's expected value in the first `rows` rows, given the row and its environment.
     pub fn latents(&self, encoder: &DMatrix<f64>, rows: usize) -> Vec<Numbers> {
-        let filters = (0..self.environments.len()).map(|at| self.filter(encoder, at));
-        let filters: Vec<_> = filters.map(|(map, shift)| (map.transpose(), shift)).collect();
-        let rows = rows.min(self.points.len() / self.size());
-        let mut latents: Vec<Vec<f64>> = (0..encoder.nrows()).map(|_| Vec::with_capacity(rows)).collect();
-        for (point, at) in self.points().take(rows) {
-            let (map, shift) = &filters[at];
-            for ((values, weights), shift) in
-                latents.iter_mut().zip(map.as_slice().chunks_exact(point.len())).zip(shift.as_slice())
-            {
-                values.push(
-                    weights
-                        .iter()
-                        .zip(point)
-                        .fold(*shift, |sum, (weight, &value)| sum + weight * f64::from(value)),
-                );
+        let filters: Vec<_> =
+            (0..self.environments.len()).map(|at| self.packed_filter(encoder, at)).collect();
+        let (size, rows) = (self.size(), rows.min(self.points.len() / self.size()));
+        let mut latents: Vec<Numbers> = (0..encoder.nrows()).map(|_| Numbers(vec![0.0; rows])).collect();
+        for (row, (point, at)) in self.points().take(rows).enumerate() {
+            for first in (0..latents.len()).step_by(4) {
+                let weights = &filters[at][first / 4 * (size + 1)..][..size + 1];
+                let mut sums = weights[size];
+                for coordinate in 0..size {
+                    sums += weights[coordinate] * f64::from(point[coordinate]);
+                }
+                for latent in first..latents.len().min(first + 4) {
+                    latents[latent].0[row] = sums.as_array()[latent % 4];
+                }
             }
         }
-        latents.into_iter().map(Numbers).collect()
+        latents
+    }
+
+    /// For four latents at a time, their weights on each coordinate and then their shifts.
+    fn packed_filter(&self, encoder: &DMatrix<f64>, at: usize) -> Vec<f64x4> {
+        let ((map, shift), size) = (self.filter(encoder, at), self.size());
+        let mut packed = vec![f64x4::ZERO; map.nrows().div_ceil(4) * (size + 1)];
+        for latent in 0..map.nrows() {
+            for (column, weights) in packed[latent / 4 * (size + 1)..][..size + 1].iter_mut().enumerate() {
+                weights.as_mut_array()[latent % 4] =
+                    if column < size { map[(latent, column)] } else { shift[latent] };
+            }
+        }
+        packed
     }
 
     /// The same for any row, in the user's units.
@@ -179,42 +194,4 @@ impl Environment {
         let (rows, mean) = (moments.rows() as f64, moments.mean() + offset);
         Some(Self { rows, mean, covariance, signal: inverse(&precision)?, precision })
     }
-}
-
-/// One pass over the rows, which gives each environment's moments about the pilot's centre for it.
-async fn read(
-    pilot: &Pilot,
-    projection: &DMatrix<f64>,
-    mut points: Option<&mut Vec<f32>>,
-    seat: &Seat,
-    pace: &Pace,
-) -> Result<Vec<Moments>> {
-    let (rows, size, origin) = (&pilot.rows, projection.nrows(), &pilot.centres[0]);
-    let shifts: Vec<DVector<f64>> =
-        pilot.centres.iter().map(|centre| projection * (centre - origin)).collect();
-    let mut moments: Vec<Moments> = shifts.iter().map(|_| Moments::new(size)).collect();
-    let (weights, mut point) = (projection.transpose(), vec![0.0; size]);
-    for at in 0..rows.blocks() {
-        let mut block = rows.block(at);
-        block.column_iter_mut().zip(origin).for_each(|(mut column, centre)| column.add_scalar_mut(-centre));
-        let projected = &block * &weights;
-        for (row, &environment) in pilot.environments().of_row[rows.range(at)].iter().enumerate() {
-            let values = projected.as_slice()[row..].iter().step_by(block.nrows());
-            for ((slot, value), shift) in
-                point.iter_mut().zip(values).zip(shifts[environment as usize].as_slice())
-            {
-                *slot = (value - shift) as f32;
-            }
-            moments[environment as usize].push(&point);
-            points.iter_mut().for_each(|points| points.extend_from_slice(&point));
-        }
-        for moments in moments.iter_mut().filter(|moments| moments.is_full() || at + 1 == rows.blocks()) {
-            moments.add_up(seat).await;
-        }
-        pace.reached(0.6 * at as f64 / rows.blocks() as f64);
-        pace.spend(block.len() * (size + 4)).await;
-    }
-    let is_finite = |moments: &Moments| moments.covariance().iter().all(|entry| entry.is_finite());
-    let overflow = || Error::InvalidTable("some values lie too far from the others to be squared".into());
-    moments.iter().all(is_finite).then_some(moments).ok_or_else(overflow)
 }

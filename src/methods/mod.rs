@@ -11,6 +11,7 @@ pub mod ica;
 mod inspection;
 pub mod lfoica;
 mod losses;
+mod matrices;
 pub mod pair;
 mod query;
 mod routine;

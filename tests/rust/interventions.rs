@@ -85,6 +85,24 @@ fn soft_interventions_give_only_the_closure() {
 }
 
 #[test]
+fn a_faintly_changed_root_does_not_take_on_its_effects_targets() {
+    for seed in [11011, 11014] {
+        let data = world(json!({ "latents": 8, "observed": 50, "varianceFactor": 0.8 }));
+        assert!(is_exact(&fit(seed, data, hard("umni"))), "seed {seed}");
+    }
+}
+
+#[test]
+fn few_rows_can_leave_two_latents_order_open() {
+    let data = world(json!({ "latents": 5, "observed": 50, "interventions": "soft", "rows": 500 }));
+    let reports = (11100..11104).map(|seed| fit(seed, data.clone(), json!({ "name": "umni" })).findings);
+    let tied: Vec<_> = reports.filter(|findings| findings.verdict.contains("Undecided: how u")).collect();
+    assert_eq!(tied.len(), 1);
+    assert_eq!(tied[0].notices[0].code, NoticeCode::NotIdentifiable);
+    assert_eq!(tied[0].claim, Some(Claim::TransitiveClosure));
+}
+
+#[test]
 fn it_measures_and_sees_through_sensor_noise() {
     let report = fit(2, world(json!({ "latents": 5, "sensorNoise": 0.03 })), hard("umni"));
     assert!(is_exact(&report) && matched(&report).mcc > 0.97);

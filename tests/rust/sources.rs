@@ -170,6 +170,23 @@ fn networks_learn_a_transition_from_a_random_start() {
 }
 
 #[test]
+fn networks_that_stop_short_of_the_best_fit_say_so() {
+    let method = json!({ "name": "lfoica-mlp", "sources": 4, "start": "random", "steps": 20, "batch": 128 });
+    let report = fit(1, json!({ "kind": "overcomplete", "rows": 10_000 }), method);
+    assert!(figures(&report).angle.unwrap() > 5.0 && !details(&report).identified);
+    assert!(report.findings.verdict.contains("stopped short"), "{}", report.findings.verdict);
+}
+
+#[test]
+fn sources_of_one_kind_share_their_shape() {
+    let data = json!({ "kind": "overcomplete", "sensors": 3, "sources": 6, "shapes": ["laplace"] });
+    let report = fit(1, data, json!({ "name": "lfoica", "sources": 6 }));
+    assert!(figures(&report).angle.unwrap() < 4.0, "{:?}", figures(&report));
+    let peaks: Vec<f64> = details(&report).learned.iter().map(|source| source.density[40]).collect();
+    assert!(peaks.iter().all(|peak| (peak - peaks[0]).abs() < 0.01), "{peaks:?}");
+}
+
+#[test]
 fn a_fit_can_be_drawn_and_reported_at_every_step() {
     let mlp = json!({ "name": "lfoica-mlp", "task": "measurement-error", "start": "random", "steps": 30, "batch": 64 });
     let cases: [(&str, Value); 4] = [

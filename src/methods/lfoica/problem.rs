@@ -10,6 +10,7 @@ use super::engine::Scatter;
 use super::series::{Var, blame_drift};
 use crate::error::{Error, Result, quoted_list};
 use crate::graph::FoundEdge;
+use crate::methods::matrices::mapped;
 use crate::methods::standard::Standard;
 use crate::table::Dataset;
 
@@ -77,7 +78,7 @@ impl Problem {
     pub fn edges(&self, weights: &DMatrix<f64>) -> Vec<FoundEdge> {
         let Standard { names, scales, .. } = &self.standard;
         let restore = |to: usize, from: usize, weight| weight * (scales[to].spread / scales[from].spread);
-        FoundEdge::of_matrix(names, &weights.map_with_location(restore))
+        FoundEdge::of_matrix(names, &mapped(weights, &restore))
     }
 }
 

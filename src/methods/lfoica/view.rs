@@ -10,6 +10,7 @@ use super::problem::Problem;
 use super::search::Board;
 use super::{SourcesTask, findings};
 use crate::methods::Findings;
+use crate::methods::matrices::mapped;
 use crate::numbers::Numbers;
 use crate::random::{Purpose, normal, task_stream};
 
@@ -78,5 +79,5 @@ fn generate(model: &Model, sketch: &Sketch, rows: usize, seed: u32) -> DMatrix<f
             (model.shape(source).sampler(), task_stream(seed, Purpose::Samples, source as u32));
         (0..rows).for_each(|row| sources[(source, row)] = draw(random.random(), normal(&mut random)));
     }
-    (mixing * sources).map_with_location(|variable, _, value| value + sketch.scatter.centre[variable])
+    mapped(&(&mixing * &sources), &|variable, _, value| value + sketch.scatter.centre[variable])
 }

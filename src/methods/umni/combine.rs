@@ -7,6 +7,7 @@ use tsify::Tsify;
 use super::reduce::Reduced;
 use super::solution::Solution;
 use crate::error::{Error, Result, check_range};
+use crate::methods::matrices::{mapped, plus, scaled};
 use crate::numbers::Numbers;
 use crate::sorting::Arrange;
 use crate::stats::symmetric::{Spectrum, transformed, whitener};
@@ -37,23 +38,22 @@ pub fn combine(reduced: &Reduced, solution: &Solution, weights: &[f64]) -> Resul
     weights.iter().try_for_each(|&weight| check_range("a weight", weight, -1e6..=1e6))?;
     let weights: Vec<f64> =
         [-weights.iter().sum::<f64>()].into_iter().chain(weights.iter().copied()).collect();
-    let weighted = || environments.iter().zip(&weights);
-    let difference: DMatrix<f64> =
-        weighted().map(|(environment, &weight)| &environment.precision * weight).sum();
-
-    // The error in an inverse covariance grows with it, and falls with the root of the rows.
-    let errors: DMatrix<f64> = weighted()
-        .map(|(environment, weight)| &environment.precision * (weight.abs() / environment.rows.sqrt()))
-        .sum();
+    let (mut difference, mut errors) = (DMatrix::zeros(size, size), DMatrix::zeros(size, size));
+    for (environment, &weight) in environments.iter().zip(&weights) {
+        difference = plus(&difference, &environment.precision, weight);
+        // The error in an inverse covariance grows with it, and falls with the root of the rows.
+        errors = plus(&errors, &environment.precision, weight.abs() / environment.rows.sqrt());
+    }
     let reach = 2.0 * (size as f64).sqrt() + 2.0;
-    let scaled =
-        whitener(&(errors * reach)).map_or(DMatrix::zeros(size, size), |map| transformed(&difference, &map));
-    let mut strengths: Numbers = Spectrum::of(&scaled).values.iter().map(|value| value.abs()).collect();
+    let relative = whitener(&scaled(&errors, reach))
+        .map_or(DMatrix::zeros(size, size), |map| transformed(&difference, &map));
+    let mut strengths: Numbers = Spectrum::of(&relative).values.iter().map(|value| value.abs()).collect();
     strengths.0.arrange_by(|a, b| b.total_cmp(a));
 
     let over = |map: DMatrix<f64>| Numbers::rows_of(&transformed(&difference, &map.transpose()));
     let decoder = solution.decoder(reduced);
-    let standard_projection = &reduced.projection * DMatrix::from_diagonal(&reduced.spreads);
+    let standard_projection =
+        mapped(&reduced.projection, &|_, variable, weight| weight * reduced.spreads[variable]);
     Ok(Combination {
         observed: over(standard_projection),
         latent: decoder.map_or(Vec::new(), over),

@@ -8,8 +8,10 @@ use super::{Stage, UnmixingFindings};
 use crate::error::counted;
 use crate::graph::{Claim, FoundEdge, Hardness, Nodes};
 use crate::methods::Findings;
+use crate::methods::matrices::mapped;
 use crate::notice::{Notice, NoticeCode};
 use crate::numbers::Numbers;
+use crate::stats::symmetric::transformed;
 
 #[derive(Clone)]
 pub struct Solution {
@@ -54,14 +56,17 @@ impl Solution {
     /// The encoder with the free scales and signs settled: each latent has variance 1 when nothing
     /// is intervened on, and rises with the variable that it follows most closely.
     pub fn normalised(&self, reduced: &Reduced) -> DMatrix<f64> {
-        let mut encoder = self.encoder.clone();
-        let shared = &encoder * &reduced.environments[0].signal;
-        let on_variables = reduced.standard_loadings() * shared.transpose();
-        for (latent, mut row) in encoder.row_iter_mut().enumerate() {
-            let on_variables = on_variables.column(latent);
-            row *= on_variables[on_variables.iamax()].signum() / row.dot(&shared.row(latent)).sqrt();
-        }
-        encoder
+        let (encoder, signal) = (&self.encoder, &reduced.environments[0].signal);
+        let on_variables = &reduced.standard_loadings() * &(encoder * signal).transpose();
+        let variances = transformed(signal, encoder);
+        let factor = |(latent, on_variables): (usize, &[f64])| {
+            let closest =
+                on_variables.iter().fold(0.0_f64, |top, &at| if at.abs() > top.abs() { at } else { top });
+            closest.signum() / variances[(latent, latent)].sqrt()
+        };
+        let factors: Vec<f64> =
+            on_variables.as_slice().chunks(on_variables.nrows()).enumerate().map(factor).collect();
+        mapped(encoder, &|latent, _, weight| weight * factors[latent])
     }
 
     /// The inverse of the normalised encoder, once all latents are found.

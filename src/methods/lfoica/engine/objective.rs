@@ -6,6 +6,7 @@ use super::descent::LeastSquares;
 use super::lanes::{self, Lanes};
 use super::waves::Waves;
 use super::{Model, Residuals, Sketch};
+use crate::methods::matrices::matrix;
 
 /// Per squared distance of a shape's number from its anchor. It also settles the sources' scales.
 const SHAPE_PRIOR: f64 = 5.0;
@@ -37,7 +38,7 @@ impl Objective<'_> {
         let column =
             |value: usize| lanes::solve(&whitener, &lanes::from_fn(value + 1, &|at| f64::from(at == value)));
         let columns: Vec<Lanes> = (0..values).map(column).collect();
-        DMatrix::from_fn(values, values, |row, column| lanes::get(&columns[column], row).into())
+        matrix(values, values, &|row, column| lanes::get(&columns[column], row).into())
     }
 
     /// Roughly the arithmetic in one iteration, with matrix products counted at their higher speed.

@@ -3,6 +3,7 @@
 use nalgebra::DMatrix;
 use ndarray::Array2;
 
+use crate::methods::matrices::matrix;
 use crate::stats::symmetric::Spectrum;
 
 /// They only set the frequencies, so a rough estimate will do.
@@ -55,7 +56,7 @@ impl Scatter {
     }
 
     pub fn spread(&self, variable: usize) -> f64 {
-        self.colouring.row(variable).norm()
+        (0..self.centre.len()).map(|at| self.colouring[(variable, at)].powi(2)).sum::<f64>().sqrt()
     }
 }
 
@@ -88,8 +89,6 @@ impl Sums {
 
     pub fn covariance(&self) -> DMatrix<f64> {
         let (mean, size) = (self.mean(), self.firsts.len());
-        DMatrix::from_fn(size, size, |a, b| {
-            self.seconds[a.max(b) * size + a.min(b)] / self.weight - mean[a] * mean[b]
-        })
+        matrix(size, size, &|a, b| self.seconds[a.max(b) * size + a.min(b)] / self.weight - mean[a] * mean[b])
     }
 }

@@ -9,6 +9,7 @@ use wide::f32x4;
 use super::lanes::{self, Lanes};
 use super::scatter::{Scatter, Sums};
 use super::weighting::Weighting;
+use crate::methods::matrices::across;
 use crate::methods::routine::Pace;
 use crate::random::{Purpose, Stream, normal, stream};
 
@@ -145,7 +146,7 @@ impl Sketch {
 
     /// Of the angles between two mixing matrices' columns among the whitened data, as `[first's][second's]`.
     pub fn cosines(&self, first: &DMatrix<f64>, second: &DMatrix<f64>) -> DMatrix<f64> {
-        self.directions(first).0.transpose() * &self.directions(second).0
+        across(&self.directions(first).0, &self.directions(second).0)
     }
 
     /// The highest frequency at which it can see one source of a mixing matrix.

@@ -4,6 +4,7 @@
 use nalgebra::DMatrix;
 
 use super::lanes::{self, Lanes};
+use crate::methods::matrices::across;
 
 const RIDGE: f64 = 0.0003;
 
@@ -15,7 +16,7 @@ impl Weighting {
     /// For this many rows of white data with rather heavy tails, at frequencies given as `[variable][frequency]`.
     /// A far-out row has an unrelated phase at each frequency, so such rows add to the diagonal.
     pub fn new(frequencies: &DMatrix<f64>, rows: f64, far_share: f64) -> Self {
-        let products = frequencies.transpose() * frequencies;
+        let products = across(frequencies, frequencies);
         let typical = |squared: f64| {
             let base = 1.0 + squared / 6.0;
             1.0 / (base * base * base)

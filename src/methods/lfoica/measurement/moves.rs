@@ -5,6 +5,7 @@ use nalgebra::DMatrix;
 use super::network::{Network, Noise};
 use crate::graph::Nodes;
 use crate::methods::lfoica::engine::{Model, Shape};
+use crate::methods::matrices::{block, picked, picked_rows};
 use crate::stats::symmetric::whitener;
 use crate::stats::{Matching, order};
 
@@ -43,15 +44,16 @@ fn reading(model: &Model, mixing: &DMatrix<f64>, inner: Nodes) -> Option<Network
     if inner.is_empty() {
         return Some(network);
     }
-    let square = DMatrix::from_fn(inner.len(), inner.len(), |row, source| mixing[(inner[row], source)]);
+    let shared = block(mixing, 0..size, 0..inner.len());
+    let square = picked_rows(&shared, &inner);
     let unmixing = square.try_inverse().filter(|unmixing| unmixing.iter().all(|entry| entry.abs() < 1e6))?;
     // The matching adds up sizes, so on logarithms, kept positive, it makes the diagonal's product largest.
     let sizes =
-        |source: usize| unmixing.row(source).iter().map(|entry| libm::log1p(1e9 * entry.abs())).collect();
+        |source: usize| (0..inner.len()).map(|at| libm::log1p(1e9 * unmixing[(source, at)].abs())).collect();
     let source_of = Matching::best(&(0..inner.len()).map(sizes).collect::<Vec<_>>()).rows;
-    let regressed = DMatrix::from(mixing.columns(0, inner.len())) * &unmixing;
+    let regressed = &shared * &unmixing;
     for (column, &from) in inner.iter().enumerate() {
-        network.weights.set_column(from, &regressed.column(column));
+        (0..size).for_each(|to| network.weights[(to, from)] = regressed[(to, column)]);
     }
     for (row, (&node, &source)) in inner.iter().zip(&source_of).enumerate() {
         let scale = 1.0 / unmixing[(source, row)];
@@ -115,7 +117,7 @@ fn regressed(network: &Network, parents: &[Nodes], doubted: Nodes, shape: &Shape
     for (node, parents) in parents.iter().enumerate() {
         // The last row of the whitener is the regression on the others, over the spread that it leaves.
         let (family, last) = (parents.iter().chain([node]).collect::<Vec<_>>(), parents.len());
-        let map = whitener(&DMatrix::from_fn(last + 1, last + 1, |a, b| covariance[(family[a], family[b])]))?;
+        let map = whitener(&picked(&covariance, &family, &family))?;
         (0..last).for_each(|at| moved.weights[(node, family[at])] = -map[(last, at)] / map[(last, last)]);
         moved.shocks[node] = Some(Noise::new(map[(last, last)].powi(-2), shape.clone()));
     }

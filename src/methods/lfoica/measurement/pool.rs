@@ -1,11 +1,10 @@
 //! Fits candidate graphs, prunes them, and ranks all that it has seen.
 
-use nalgebra::DMatrix;
-
 use super::network::Network;
 use crate::graph::Nodes;
 use crate::methods::lfoica::engine::parents_of;
 use crate::methods::lfoica::search::{Effort, Fitted, Search};
+use crate::methods::matrices::mapped;
 use crate::stats::order;
 
 #[derive(Clone)]
@@ -70,13 +69,14 @@ impl<'a> Pool<'a> {
     fn pruned(&self, fit: &Fitted) -> Option<Network> {
         let mut network = Network::of(&fit.model);
         let edges = network.edges();
-        let mut covariance =
-            self.search.objective(&fit.model, self.effort).covariance(edges.len()) * self.dispersion;
-        let mut weights = DMatrix::from_column_slice(edges.len(), 1, &fit.model.values[..edges.len()]);
+        let mut covariance = self.search.objective(&fit.model, self.effort).covariance(edges.len());
+        let mut weights = fit.model.values[..edges.len()].to_vec();
         let mut kept: Vec<usize> = (0..edges.len()).collect();
         loop {
-            let evidence: Vec<f64> =
-                kept.iter().map(|&edge| weights[edge].powi(2) / covariance[(edge, edge)]).collect();
+            let evidence: Vec<f64> = kept
+                .iter()
+                .map(|&edge| weights[edge].powi(2) / covariance[(edge, edge)] / self.dispersion)
+                .collect();
             let Some(&weakest) =
                 order(&evidence).first().filter(|&&at| evidence[at] < self.search.log_rows())
             else {
@@ -84,9 +84,12 @@ impl<'a> Pool<'a> {
             };
             // The other weights move as they would if this one were known to be 0.
             let edge = kept.remove(weakest);
-            let shared = DMatrix::from(covariance.columns(edge, 1));
-            weights -= &shared * (weights[edge] / shared[edge]);
-            covariance -= &shared * shared.transpose() / shared[edge];
+            let (weight, variance) = (weights[edge], covariance[(edge, edge)]);
+            (0..edges.len())
+                .for_each(|other| weights[other] -= weight * covariance[(other, edge)] / variance);
+            covariance = mapped(&covariance, &|a, b, entry| {
+                entry - covariance[(a, edge)] * covariance[(b, edge)] / variance
+            });
         }
         for (edge, &(from, to)) in edges.iter().enumerate() {
             network.weights[(to, from)] = if kept.contains(&edge) { weights[edge] } else { 0.0 };

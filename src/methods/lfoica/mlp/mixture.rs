@@ -8,6 +8,7 @@ use ndarray::Array2;
 use super::generators::Generators;
 use crate::compute::{Objective, Parameters, Tracer, Value, Vector};
 use crate::methods::lfoica::engine::{Model, Sketch, Structure, parents_of};
+use crate::methods::matrices::matrix;
 
 /// The structure's values are its parameters times this, so they learn more slowly than the networks.
 const MIXING_GAIN: f32 = 0.1;
@@ -24,8 +25,7 @@ pub struct Target {
 
 impl Target {
     pub fn new(sketch: &Sketch, count: usize, structure: &Structure) -> Self {
-        let frequencies =
-            DMatrix::from_fn(count, sketch.size(), |at, variable| sketch.frequency(at, variable));
+        let frequencies = matrix(count, sketch.size(), &|at, variable| sketch.frequency(at, variable));
         Self {
             frequencies: if let Structure::Free(colouring) = structure {
                 frequencies * colouring
@@ -86,7 +86,7 @@ impl Mixture {
             true => target.frequencies[(feature % count, input)],
             false => f64::from(if feature < count { FRAC_PI_2 } else { 0.0 }),
         };
-        layer.write(&mut parameters.values, &DMatrix::from_fn(2 * count, size + 1, entry));
+        layer.write(&mut parameters.values, &matrix(2 * count, size + 1, &entry));
 
         let tracer = Tracer::default();
         let values = tracer.parameter(self.values) * MIXING_GAIN;

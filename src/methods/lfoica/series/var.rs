@@ -3,15 +3,16 @@
 use std::cell::OnceCell;
 
 use nalgebra::DMatrix;
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 
 use crate::error::{Error, Result};
 use crate::methods::lfoica::engine::{Descent, Residuals};
 use crate::methods::lfoica::problem::{LEAST_ROWS, MAX_FACTOR};
+use crate::methods::matrices::{across, mapped, matrix, plus, scaled};
 use crate::methods::standard::Standard;
 use crate::notice::NoticeCode;
 use crate::stats::symmetric::whitener;
-use crate::stats::{correlations, spectral_radius, standardised};
+use crate::stats::{correlations, mean, spectral_radius, standardised};
 use crate::table::Dataset;
 
 /// A random walk's estimated radius falls short of 1 by less than this over the rows, 95 times in 100.
@@ -49,23 +50,20 @@ impl Var {
         }
 
         let [before, after] = [0, 1].map(|shift| {
-            let values = Array2::from_shape_fn((size, pairs), |(variable, at)| {
-                standard.values[[variable, origins[at] + shift]]
-            });
-            &values - &(values.sum_axis(Axis(1)) / pairs as f64).insert_axis(Axis(1))
+            let values =
+                matrix(pairs, size, &|at, variable| standard.values[[variable, origins[at] + shift]]);
+            let means: Vec<f64> = values.as_slice().chunks(pairs).map(mean).collect();
+            mapped(&values, &|_, variable, value| value - means[variable])
         });
-        let products = |a: &Array2<f64>, b: &Array2<f64>| {
-            let products = a.dot(&b.t());
-            DMatrix::from_fn(size, size, |row, column| products[[row, column]])
-        };
-        let past = products(&before, &before).cholesky().ok_or(Error::PredictableSeries)?;
-        let lag = past.solve(&products(&before, &after)).transpose();
+        let past = across(&before, &before).cholesky().ok_or(Error::PredictableSeries)?;
+        let lag = past.solve(&across(&before, &after)).transpose();
         check_stable(spectral_radius(&lag), pairs)?;
 
-        let residuals = after - Array2::from_shape_fn((size, size), |at| lag[at]).dot(&before);
-        let whitening = whitener(&(products(&residuals, &residuals) / pairs as f64))
+        let residuals = plus(&after, &(&before * &lag.transpose()), -1.0);
+        let whitening = whitener(&scaled(&across(&residuals, &residuals), 1.0 / pairs as f64))
             .filter(|whitening| whitening.amax() < 1e4)
             .ok_or(Error::PredictableSeries)?;
+        let residuals = Array2::from_shape_vec((size, pairs), residuals.data.into()).expect("the same cells");
         Ok(Self { lag, origins, residuals, precision: [whitening, past.l()], roots: Default::default() })
     }
 
@@ -75,7 +73,7 @@ impl Var {
 
     /// How far `factor` steps of a transition are from the regression, in standard errors.
     pub fn errors(&self, transition: &DMatrix<f64>, factor: usize) -> DMatrix<f64> {
-        &self.precision[0] * (power(transition, factor) - &self.lag) * &self.precision[1]
+        &self.precision[0] * &plus(&power(transition, factor), &self.lag, -1.0) * &self.precision[1]
     }
 
     /// The real root of `lag` that descent from a multiple of the identity reaches. That is normally
@@ -87,7 +85,7 @@ impl Var {
     fn find_root(&self, factor: usize) -> DMatrix<f64> {
         let size = self.size();
         let gaps = |values: &[f64]| {
-            (power(&DMatrix::from_column_slice(size, size, values), factor) - &self.lag).as_slice().to_vec()
+            plus(&power(&DMatrix::from_column_slice(size, size, values), factor), &self.lag, -1.0).data.into()
         };
         let start = DMatrix::from_diagonal_element(
             size,

@@ -3,6 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use crate::graph::Nodes;
+use crate::methods::matrices::{across, mapped, matrix, plus, scaled};
 use crate::methods::routine::Pace;
 use crate::methods::umni::reduce::{Environment, Reduced};
 use crate::stats::symmetric::{inverse, log_determinant, transformed, whitener};
@@ -33,21 +34,20 @@ impl Model {
     pub fn start(reduced: &Reduced, basis: &DMatrix<f64>, hits: &[Nodes]) -> Option<Self> {
         let size = reduced.size();
         let mut rows = [DMatrix::zeros(size, size), DMatrix::zeros(size, size)];
-        for (latent, side) in (0..size).flat_map(|latent| [(latent, 0), (latent, 1)]) {
-            let pooled = || {
-                reduced
-                    .environments
-                    .iter()
-                    .enumerate()
-                    .filter(|&(at, _)| usize::from(hits[latent].has(at)) == side)
-            };
-            let sum: DMatrix<f64> =
-                pooled().map(|(_, environment)| &environment.signal * environment.rows).sum();
-            let covariance = sum / pooled().map(|(_, environment)| environment.rows).sum::<f64>();
-            rows[side].set_row(latent, &(whitener(&transformed(&covariance, basis))?.row(latent) * basis));
+        for (latent, side) in (0..2 * size).map(|at| (at / 2, at % 2)) {
+            let (mut sum, mut count) = (DMatrix::zeros(size, size), 0.0);
+            for (at, environment) in reduced.environments.iter().enumerate() {
+                if usize::from(hits[latent].has(at)) == side {
+                    (sum, count) =
+                        (plus(&sum, &environment.signal, environment.rows), count + environment.rows);
+                }
+            }
+            let map = &whitener(&transformed(&scaled(&sum, count.recip()), basis))? * basis;
+            (0..size).for_each(|column| rows[side][(latent, column)] = map[(latent, column)]);
         }
         let [observational, hit] = rows;
-        let change = (hit * observational.clone().try_inverse()?).lower_triangle();
+        let change = &hit * &observational.clone().try_inverse()?;
+        let change = mapped(&change, &|row, column, entry| if column <= row { entry } else { 0.0 });
         let free = (0..size).flat_map(|row| (0..=row).map(move |column| (row, column))).collect();
         Some(Self { observational, change, hits: hits.to_vec(), free, deviance: 0.0 }.measured(reduced))
     }
@@ -62,7 +62,7 @@ impl Model {
         let keep = |row: usize, column, entry| {
             if self.hits[row].has(environment) { entry } else { f64::from(row == column) }
         };
-        self.change.map_with_location(keep)
+        mapped(&self.change, &keep)
     }
 
     /// The covariance of the latents' own noises: as seen, and as the model expects with sensor noise.
@@ -70,7 +70,7 @@ impl Model {
         let (size, map) = (reduced.size(), self.change_in(at) * &self.observational);
         [
             transformed(&reduced.environments[at].covariance, &map),
-            transformed(&reduced.noise, &map) + DMatrix::identity(size, size),
+            plus(&transformed(&reduced.noise, &map), &DMatrix::identity(size, size), 1.0),
         ]
     }
 
@@ -84,8 +84,8 @@ impl Model {
         per_row().map_or(f64::INFINITY, |deviance| deviance * reduced.environments[at].rows)
     }
 
-    /// The log-likelihood's gradient and Fisher information: for U in A + UA, row by row, and then
-    /// for the free entries of L. Each parameter turns a whitener B into B + u·vᵀB, for some u and v.
+    /// The log-likelihood's gradient and the lower triangle of the Fisher information: for U in A + UA, row by
+    /// row, and then for the free entries of L. Each parameter turns a whitener B into B + u·vᵀB.
     pub fn slope(&self, reduced: &Reduced) -> Option<(DVector<f64>, DMatrix<f64>)> {
         let size = reduced.size();
         let pairs: Vec<(usize, usize)> = (0..size * size)
@@ -96,23 +96,20 @@ impl Model {
             (DVector::zeros(pairs.len()), DMatrix::zeros(pairs.len(), pairs.len()));
         for (at, &Environment { rows, .. }) in reduced.environments.iter().enumerate() {
             let (change, [seen, expected]) = (self.change_in(at), self.whitened(reduced, at));
-            let us = DMatrix::from_fn(size, 2 * size, |row, column| match column.checked_sub(size) {
+            let us = matrix(size, 2 * size, &|row, column| match column.checked_sub(size) {
                 None => change[(row, column)],
                 Some(latent) => f64::from(latent == row && self.hits[latent].has(at)),
             });
             let (vs, weight) = (change.try_inverse()?.transpose(), inverse(&expected)?);
             let (weighted_us, weighted_vs) = (&weight * &us, &weight * &vs);
-            let pull = weighted_us.transpose() * (expected - seen) * &weighted_vs * rows;
-            let (uu, vv, uv) = (
-                us.tr_mul(&weighted_us) * rows,
-                vs.tr_mul(&weighted_vs),
-                us.tr_mul(&weighted_vs) * rows.sqrt(),
-            );
+            let pull = across(&weighted_us, &(&plus(&expected, &seen, -1.0) * &weighted_vs));
+            let (uu, vv) = (scaled(&across(&us, &weighted_us), rows), across(&vs, &weighted_vs));
+            let uv = scaled(&across(&us, &weighted_vs), rows.sqrt());
             let vu = uv.transpose();
             for (first, (&(u, v), column)) in
                 pairs.iter().zip(information.as_mut_slice().chunks_mut(pairs.len())).enumerate()
             {
-                gradient[first] += pull[(u, v)];
+                gradient[first] += rows * pull[(u, v)];
                 let [uu, vv, uv, vu] = [(&uu, u), (&vv, v), (&uv, v), (&vu, u)]
                     .map(|(matrix, at)| &matrix.as_slice()[at * matrix.nrows()..]);
                 for (entry, &(other_u, other_v)) in column.iter_mut().zip(&pairs).skip(first) {
@@ -121,15 +118,14 @@ impl Model {
             }
         }
         // Targets that are not diverse leave some directions free.
-        information.set_diagonal(&information.diagonal().map(|entry| entry * (1.0 + 1e-9) + 1e-6));
-        information.fill_upper_triangle_with_lower_triangle();
+        (0..pairs.len()).for_each(|at| information[(at, at)] += 1e-9 * information[(at, at)] + 1e-6);
         Some((gradient, information))
     }
 
     pub fn moved(&self, reduced: &Reduced, step: &[f64]) -> Self {
         let (size, mut model) = (reduced.size(), self.clone());
-        model.observational +=
-            DMatrix::from_row_slice(size, size, &step[..size * size]) * &self.observational;
+        let turn = matrix(size, size, &|row, column| step[row * size + column] + f64::from(row == column));
+        model.observational = &turn * &self.observational;
         self.free.iter().zip(&step[size * size..]).for_each(|(&entry, step)| model.change[entry] += step);
         model.measured(reduced)
     }
@@ -154,7 +150,7 @@ impl Model {
                 pace.spend(gradient.len().pow(2) * (gradient.len() / 3 + 2 * reduced.environments.len()))
                     .await;
                 let mut damped = information.clone();
-                damped.set_diagonal(&information.diagonal().add_scalar(damping * reduced.rows()));
+                (0..gradient.len()).for_each(|at| damped[(at, at)] += damping * reduced.rows());
                 match damped.cholesky().map(|factor| self.moved(reduced, factor.solve(&gradient).as_slice()))
                 {
                     Some(better) if better.deviance < start => (*self, damping) = (better, damping / 8.0),

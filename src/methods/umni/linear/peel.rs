@@ -4,6 +4,7 @@ use nalgebra::DMatrix;
 
 use super::split::{Pool, Split, best_splits};
 use crate::graph::Nodes;
+use crate::methods::matrices::{block, matrix};
 use crate::methods::routine::Pace;
 use crate::methods::umni::reduce::Reduced;
 use crate::sorting::Arrange;
@@ -56,13 +57,9 @@ pub fn peel_as_told(reduced: &Reduced, mut basis: DMatrix<f64>, hits: &[Nodes]) 
     Some(basis)
 }
 
-fn leading_rows(basis: &DMatrix<f64>, count: usize) -> DMatrix<f64> {
-    DMatrix::from_fn(count, basis.ncols(), |row, column| basis[(row, column)])
-}
-
 /// Each environment, along the first `left` rows of the basis.
 fn pools(reduced: &Reduced, basis: &DMatrix<f64>, left: usize) -> Option<Vec<Pool>> {
-    let (rest, mut pools) = (leading_rows(basis, left), Vec::new());
+    let (rest, mut pools) = (block(basis, 0..left, 0..basis.ncols()), Vec::new());
     for environment in &reduced.environments {
         pools.push(Pool::new(environment.rows, &transformed(&environment.signal, &rest))?);
     }
@@ -77,7 +74,7 @@ fn without_sink(basis: &DMatrix<f64>, Split { direction, .. }: &Split) -> DMatri
         (true, false) => direction[column],
         (false, _) => f64::from(row == column),
     };
-    DMatrix::from_fn(basis.nrows(), basis.nrows(), turn) * basis
+    matrix(basis.nrows(), basis.nrows(), &turn) * basis
 }
 
 impl History {

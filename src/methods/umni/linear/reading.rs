@@ -1,9 +1,10 @@
 //! Reads the graph and the latents off a fitted model, by the Wald scores of its entries.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 use super::Model;
 use crate::graph::{Hardness, Nodes};
+use crate::methods::matrices::{block, mapped, matrix, picked, quadratic, scaled};
 use crate::methods::routine::Pace;
 use crate::methods::umni::reduce::Reduced;
 use crate::stats::symmetric::inverse;
@@ -27,8 +28,8 @@ impl Reading {
         let (first, free) = (size * size, model.free.len());
         pace.spend(information.nrows().pow(3) / 2).await;
         // The last block of the Cholesky factor is that of the information left once A is fitted.
-        let factor = information.cholesky()?.l().view((first, first), (free, free)).into_owned();
-        let covariance = inverse(&(&factor * factor.transpose()))? * dispersion;
+        let factor = block(&information.cholesky()?.unpack(), first..first + free, first..first + free);
+        let covariance = scaled(&inverse(&(&factor * &factor.transpose()))?, dispersion);
         Some(Self {
             model,
             covariance,
@@ -37,10 +38,15 @@ impl Reading {
         })
     }
 
-    /// The squared Wald score of a free entry of L, against no change.
-    fn evidence(&self, at: usize) -> f64 {
+    /// How far a free entry of L is from no change.
+    fn shift(&self, at: usize) -> f64 {
         let (row, column) = self.model.free[at];
-        (self.model.change[(row, column)] - f64::from(row == column)).powi(2) / self.covariance[(at, at)]
+        self.model.change[(row, column)] - f64::from(row == column)
+    }
+
+    /// The squared Wald score of that shift.
+    fn evidence(&self, at: usize) -> f64 {
+        self.shift(at).powi(2) / self.covariance[(at, at)]
     }
 
     /// An intervention shows in the noises of exactly the latent's ancestors.
@@ -74,18 +80,11 @@ impl Reading {
         let clear = |(latent, &hits): (usize, &Nodes)| {
             let own: Vec<usize> =
                 (0..self.model.free.len()).filter(|&at| self.model.free[at].0 == latent).collect();
-            let shift = |&at: &usize| {
-                self.model.change[self.model.free[at]] - f64::from(self.model.free[at].1 == latent)
-            };
-            let shift = DVector::from_iterator(own.len(), own.iter().map(shift));
-            let weight = inverse(&self.covariance.select_rows(&own).select_columns(&own));
+            let shift = matrix(own.len(), 1, &|at, _| self.shift(own[at]));
+            let weight = inverse(&picked(&self.covariance, &own, &own));
             // The search picked the best of many splits, so chance alone gives more than usual.
             let chance = self.cut + 2.0 * (environments + own.len()) as f64;
-            if weight.is_some_and(|weight| shift.dot(&(weight * &shift)) > chance) {
-                hits
-            } else {
-                Nodes::NONE
-            }
+            if weight.is_some_and(|weight| quadratic(&weight, &shift) > chance) { hits } else { Nodes::NONE }
         };
         self.model.hits.iter().enumerate().map(clear).collect()
     }
@@ -95,9 +94,8 @@ impl Reading {
         let is_kept = |row: usize, column| row == column || ancestors[row].has(column);
         let mut model = self.model.clone();
         model.free.retain(|&(row, column)| is_kept(row, column));
-        model.change = model
-            .change
-            .map_with_location(|row, column, entry| if is_kept(row, column) { entry } else { 0.0 });
+        model.change =
+            mapped(&model.change, &|row, column, entry| if is_kept(row, column) { entry } else { 0.0 });
         model.measured(reduced)
     }
 
@@ -167,7 +165,7 @@ impl Reading {
 impl Model {
     /// T, which makes the latents from their own noises.
     pub fn total_effects(&self, kept: f64) -> DMatrix<f64> {
-        self.change.map_with_location(|row, column, entry| {
+        mapped(&self.change, &|row, column, entry| {
             if row == column { 1.0 } else { entry / self.change[(row, row)] / (1.0 - kept) }
         })
     }

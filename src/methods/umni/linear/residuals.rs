@@ -3,6 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::Model;
+use crate::methods::matrices::{across, scaled};
 use crate::methods::umni::reduce::Reduced;
 use crate::stats::symmetric::transformed;
 
@@ -24,15 +25,20 @@ impl Residuals {
         let (mut dispersion, mut most_bend, mut blur) = (0.0, 0.0_f64, 0.0_f64);
         for (at, sample) in reduced.sample(ROWS / environments).into_iter().enumerate() {
             let map = model.change_in(at) * &model.observational;
-            let (rows, noises) = (sample.nrows() as f64, standardised(sample * map.transpose()));
-            blur = blur.max(transformed(&reduced.noise, &map).max());
-            dispersion +=
-                (noises.map(|noise| noise * noise * noise * noise).mean() - 1.0) / 2.0 / environments as f64;
+            let (rows, noises) = (sample.nrows() as f64, standardised(&sample * &map.transpose()));
+            blur =
+                transformed(&reduced.noise, &map).as_slice().iter().fold(blur, |top, &entry| top.max(entry));
+            let fourth: f64 = noises.as_slice().iter().map(|noise| (noise * noise) * (noise * noise)).sum();
+            dispersion += (fourth / noises.len() as f64 - 1.0) / 2.0 / environments as f64;
             // One even and one odd bend of each noise, without their straight parts.
             for bend in [f64::abs, |noise: f64| noise.clamp(-0.5, 0.5)] {
-                let bent = standardised(noises.map(bend));
-                let straight = DMatrix::from_diagonal(&bent.component_mul(&noises).row_mean_tr());
-                let correlations = noises.transpose() * standardised(bent - &noises * straight) / rows;
+                let mut bent = noises.clone();
+                for (bent, noise) in columns(&mut bent).zip(noises.as_slice().chunks(sample.nrows().max(1))) {
+                    bent.iter_mut().for_each(|value| *value = bend(*value));
+                    let slope = bent.iter().zip(noise).map(|(bent, noise)| bent * noise).sum::<f64>() / rows;
+                    bent.iter_mut().zip(noise).for_each(|(bent, noise)| *bent -= slope * noise);
+                }
+                let correlations = scaled(&across(&noises, &standardised(bent)), rows.recip());
                 let chance = 2.0 * libm::log(1e5 * (environments * size * size) as f64) / rows;
                 most_bend = most_bend.max(correlations.amax().powi(2) - chance);
             }
@@ -41,11 +47,18 @@ impl Residuals {
     }
 }
 
+fn columns(table: &mut DMatrix<f64>) -> impl Iterator<Item = &mut [f64]> {
+    let rows = table.nrows().max(1);
+    table.as_mut_slice().chunks_mut(rows)
+}
+
 /// A constant column becomes zeros.
-fn standardised(mut columns: DMatrix<f64>) -> DMatrix<f64> {
-    for mut column in columns.column_iter_mut() {
-        column.add_scalar_mut(-column.mean());
-        column /= (column.norm_squared() / column.len() as f64).sqrt().max(1e-9);
+fn standardised(mut table: DMatrix<f64>) -> DMatrix<f64> {
+    for column in columns(&mut table) {
+        let mean = crate::stats::mean(column);
+        let squares: f64 = column.iter().map(|value| (value - mean) * (value - mean)).sum();
+        let factor = (squares / column.len() as f64).sqrt().max(1e-9).recip();
+        column.iter_mut().for_each(|value| *value = (*value - mean) * factor);
     }
-    columns
+    table
 }

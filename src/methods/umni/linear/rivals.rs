@@ -1,11 +1,10 @@
 //! A local search among models that all fit. With few rows or faint interventions, a cause can trade places
 //! with its effect, or take on its effect's targets, for a deviance that chance would explain.
 
-use nalgebra::DMatrix;
-
 use super::peel::peel_as_told;
 use super::{Model, Reading};
 use crate::graph::{Hardness, Nodes};
+use crate::methods::matrices::picked_rows;
 use crate::methods::routine::Pace;
 use crate::methods::umni::reduce::Reduced;
 
@@ -109,7 +108,7 @@ impl Change {
         }
         order.extend((Nodes::below(size) - front).iter());
         let hits: Vec<Nodes> = order.iter().map(|&latent| hits[latent]).collect();
-        let basis = DMatrix::from_fn(size, size, |row, column| model.observational[(order[row], column)]);
+        let basis = picked_rows(&model.observational, &order);
         Model::start(reduced, &peel_as_told(reduced, basis, &hits[..front.len()])?, &hits)
     }
 }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use nalgebra::DMatrix;
 
 use crate::graph::Nodes;
+use crate::methods::matrices::{across, block, plus, quadratic, scaled, unit};
 use crate::methods::routine::Pace;
 use crate::sorting::Arrange;
 use crate::stats::symmetric::{Spectrum, inverse, log_determinant, transformed, whitener};
@@ -22,12 +23,16 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(rows: f64, covariance: &DMatrix<f64>) -> Option<Self> {
-        Some(Self { rows, covariance: covariance * rows, precision: inverse(covariance)? * rows })
+        Some(Self {
+            rows,
+            covariance: scaled(covariance, rows),
+            precision: scaled(&inverse(covariance)?, rows),
+        })
     }
 
     fn joined(&self, other: &Self) -> Option<Self> {
         let rows = self.rows + other.rows;
-        Self::new(rows, &((&self.covariance + &other.covariance) / rows))
+        Self::new(rows, &scaled(&plus(&self.covariance, &other.covariance, 1.0), rows.recip()))
     }
 }
 
@@ -60,7 +65,7 @@ pub async fn best_splits(environments: &[Pool], width: usize, pace: &Pace) -> Op
     let mut beam =
         vec![Partial { hit: Nodes::NONE, pools: [Some(Rc::new(environments[0].clone())), None], loss: 0.0 }];
     for next in telling_order(environments, pace).await? {
-        total += &environments[next].precision;
+        total = plus(&total, &environments[next].precision, 1.0);
         let (map, mut grown) = (whitener(&total)?, Vec::new());
         for (partial, side) in beam.iter().flat_map(|partial| [(partial, 0), (partial, 1)]) {
             let mut partial = partial.clone();
@@ -86,7 +91,10 @@ pub async fn best_splits(environments: &[Pool], width: usize, pace: &Pace) -> Op
 
 impl Partial {
     fn precision(&self) -> DMatrix<f64> {
-        self.pools.iter().flatten().map(|pool| &pool.precision).sum()
+        match &self.pools {
+            [Some(spared), Some(hit)] => plus(&spared.precision, &hit.precision, 1.0),
+            [spared, _] => spared.as_ref().expect("the observational environment").precision.clone(),
+        }
     }
 }
 
@@ -99,16 +107,16 @@ impl Split {
         for (at, environment) in environments.iter().enumerate() {
             let (rows, covariance) = &mut sides[usize::from(hit.has(at))];
             *rows += environment.rows;
-            *covariance += &environment.covariance;
-            total += &environment.precision;
+            *covariance = plus(covariance, &environment.covariance, 1.0);
+            total = plus(&total, &environment.precision, 1.0);
         }
-        let [spared, struck] = sides.map(|(rows, covariance)| Pool::new(rows, &(covariance / rows)));
+        let [spared, struck] =
+            sides.map(|(rows, covariance)| Pool::new(rows, &scaled(&covariance, 1.0 / rows)));
         let (pools, map) = ([spared?, struck.filter(|_| !hit.is_empty())?], whitener(&total)?);
-        let spectrum = Spectrum::of(&transformed(&(&pools[0].precision + &pools[1].precision), &map));
-        let mut direction = map.transpose() * &DMatrix::from_fn(size, 1, |row, _| spectrum.vectors[(row, 0)]);
-        direction /= direction.norm();
+        let spectrum = Spectrum::of(&transformed(&plus(&pools[0].precision, &pools[1].precision, 1.0), &map));
+        let direction = unit(&across(&map, &block(&spectrum.vectors, 0..size, 0..1)))?;
         let log_precision =
-            |pool: &Pool| pool.rows * libm::log(direction.dot(&(&pool.precision * &direction)) / pool.rows);
+            |pool: &Pool| pool.rows * libm::log(quadratic(&pool.precision, &direction) / pool.rows);
         let cost = environments.iter().map(log_precision).sum::<f64>()
             - pools.iter().map(log_precision).sum::<f64>();
         Some(Self { hit, cost, direction })
@@ -121,16 +129,19 @@ async fn telling_order(environments: &[Pool], pace: &Pace) -> Option<Vec<usize>>
     let (mut order, mut left) = (Vec::new(), Vec::from_iter(1..environments.len()));
     while !left.is_empty() {
         let novelty = |&next: &usize| {
-            let total = &total + &environments[next].precision;
+            let total = plus(&total, &environments[next].precision, 1.0);
             Some(
-                log_determinant(&(&total * 1.001 - pool.joined(&environments[next])?.precision))?
-                    - log_determinant(&total)?,
+                log_determinant(&plus(
+                    &scaled(&total, 1.001),
+                    &pool.joined(&environments[next])?.precision,
+                    -1.0,
+                ))? - log_determinant(&total)?,
             )
         };
         let novelties: Vec<f64> = left.iter().map(novelty).collect::<Option<_>>()?;
         pace.spend(left.len() * work(total.nrows()) / 2).await;
         let next = left.remove(crate::stats::order(&novelties).pop()?);
-        (pool, total) = (pool.joined(&environments[next])?, total + &environments[next].precision);
+        (pool, total) = (pool.joined(&environments[next])?, plus(&total, &environments[next].precision, 1.0));
         order.push(next);
     }
     Some(order)

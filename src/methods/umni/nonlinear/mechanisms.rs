@@ -5,6 +5,7 @@ use ndarray::Array2;
 
 use super::features::Feature;
 use crate::graph::{Hardness, Nodes};
+use crate::methods::matrices::{block, matrix};
 use crate::methods::routine::Pace;
 
 const CHUNK_ROWS: usize = 512;
@@ -34,7 +35,7 @@ impl Regressions {
         for sample in &latents {
             let mut sum = DMatrix::zeros(count, count);
             for first in (0..sample.nrows()).step_by(CHUNK_ROWS) {
-                let chunk: DMatrix<f64> = sample.rows(first, CHUNK_ROWS.min(sample.nrows() - first)).into();
+                let chunk = block(sample, first..sample.nrows().min(first + CHUNK_ROWS), 0..sample.ncols());
                 let mut cells = Vec::with_capacity(count * chunk.nrows());
                 features.iter().for_each(|feature| {
                     cells.extend(feature.values(&chunk).into_iter().map(|value| value as f32))
@@ -66,7 +67,7 @@ impl Regressions {
     pub fn covariance(&self, environments: Nodes) -> DMatrix<f64> {
         let (size, rows) = (self.latents[0].ncols(), self.rows(environments));
         let mean = |a: usize, b: usize| self.product(environments, a, b) / rows;
-        DMatrix::from_fn(size, size, |a, b| mean(a, b) - mean(a, size) * mean(b, size))
+        matrix(size, size, &|a, b| mean(a, b) - mean(a, size) * mean(b, size))
     }
 
     fn product(&self, environments: Nodes, a: usize, b: usize) -> f64 {
@@ -78,7 +79,7 @@ impl Regressions {
             (0..self.features.len()).filter(|&at| self.features[at].support.is_within(parents)).collect();
         let (product, rows) = (|a, b| self.product(environments, a, b), self.rows(environments));
         let ridge = |at: usize| self.features[used[at]].ridge();
-        let system = DMatrix::from_fn(used.len(), used.len(), |a, b| match a.cmp(&b) {
+        let system = matrix(used.len(), used.len(), &|a, b| match a.cmp(&b) {
             std::cmp::Ordering::Less => 0.0,
             // The products were summed in single precision.
             std::cmp::Ordering::Equal => product(used[a], used[a]) * (1.0 + 1e-6) + ridge(a),

@@ -13,6 +13,7 @@ use super::fit::Bench;
 use super::solution::Solution;
 use crate::error::counted;
 use crate::graph::Nodes;
+use crate::methods::matrices::{matrix, picked_rows, plus};
 use crate::stats::symmetric::log_determinant;
 
 pub const MOST_LATENTS: usize = 10;
@@ -41,7 +42,7 @@ pub async fn solve(bench: &Bench, linear: Solution) -> Solution {
         let turn =
             refine::turn(&regressions, &mechanisms, &hits).unwrap_or_else(|| DMatrix::zeros(size, size));
         let is_settled = better_hits == hits && turn.amax() < SETTLED;
-        encoder += turn * &encoder;
+        encoder = plus(&encoder, &(&turn * &encoder), 1.0);
 
         if is_settled || round == MOST_ROUNDS {
             let place = |latent: usize| {
@@ -57,7 +58,7 @@ pub async fn solve(bench: &Bench, linear: Solution) -> Solution {
                     .collect(),
                 is_nonlinear: true,
                 misfit: Some(misfit(&regressions, &mechanisms, &hits)),
-                ..Solution::new(encoder.select_rows(&order))
+                ..Solution::new(picked_rows(&encoder, &order))
             };
             let account = format!(
                 "Some noises follow others along curves. In {}, each latent was regressed on broken lines in the others, \
@@ -75,14 +76,18 @@ pub async fn solve(bench: &Bench, linear: Solution) -> Solution {
 /// Rescales the encoder so that each latent has variance 1 over all environments, and centres them.
 fn standard_latents(samples: &[DMatrix<f64>], encoder: &mut DMatrix<f64>) -> Vec<DMatrix<f64>> {
     let mut latents: Vec<DMatrix<f64>> = samples.iter().map(|sample| sample * encoder.transpose()).collect();
-    for (latent, mut weights) in encoder.row_iter_mut().enumerate() {
-        let values: Vec<f64> =
-            latents.iter().flat_map(|sample| sample.column(latent).into_iter().copied()).collect();
+    for latent in 0..encoder.nrows() {
+        let mut values = Vec::new();
+        latents.iter().for_each(|sample| values.extend_from_slice(sample.column(latent).as_slice()));
         let scale = crate::stats::Scale::of(&values);
-        latents
-            .iter_mut()
-            .for_each(|sample| sample.column_mut(latent).apply(|value| *value = scale.standardise(*value)));
-        weights /= scale.spread;
+        for sample in &mut latents {
+            sample
+                .column_mut(latent)
+                .as_mut_slice()
+                .iter_mut()
+                .for_each(|value| *value = scale.standardise(*value));
+        }
+        (0..encoder.ncols()).for_each(|at| encoder[(latent, at)] /= scale.spread);
     }
     latents
 }
@@ -112,7 +117,7 @@ fn misfit(regressions: &Regressions, mechanisms: &[[Mechanism; 2]], hits: &[Node
     let (size, mut deviance, mut allowed) = (hits.len(), 0.0, 0.0);
     for (at, sample) in regressions.latents.iter().enumerate() {
         let own = |latent: usize| (latent, &mechanisms[latent][usize::from(hits[latent].has(at))]);
-        let covariance = DMatrix::from_fn(size, size, |a, b| regressions.noise_product(at, [own(a), own(b)]));
+        let covariance = matrix(size, size, &|a, b| regressions.noise_product(at, [own(a), own(b)]));
         let per_row = log_determinant(&covariance)
             .map_or(f64::MAX / 1e12, |volume| covariance.trace() - volume - size as f64);
         deviance += sample.nrows() as f64 * per_row;

@@ -1,9 +1,10 @@
 //! Improves the unmixing under the fitted curves, by a Gauss–Newton step on the likelihood.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 use super::mechanisms::{Mechanism, Regressions};
 use crate::graph::Nodes;
+use crate::methods::matrices::{across, mapped, matrix, picked, picked_rows, plus, scaled};
 use crate::stats::symmetric::{inverse, transformed};
 
 /// Per row. Above 1 it outweighs the log-determinant, whose curvature can be negative.
@@ -25,16 +26,21 @@ pub fn turn(
             let mut reach = DMatrix::zeros(size, size);
             for latents in group.iter().map(|at| &regressions.latents[at]) {
                 let (noise, mut slopes) = noise_and_slopes(regressions, latents, latent, mechanism);
-                reach += slopes.tr_mul(&slopes) / mechanism.variance;
-                slopes.column_iter_mut().for_each(|mut column| column.component_mul_assign(&noise));
-                gradient += slopes.tr_mul(latents) / mechanism.variance;
+                reach = plus(&reach, &across(&slopes, &slopes), mechanism.variance.recip());
+                for column in slopes.as_mut_slice().chunks_mut(noise.len().max(1)) {
+                    column.iter_mut().zip(&noise).for_each(|(slope, noise)| *slope *= noise);
+                }
+                gradient = plus(&gradient, &across(&slopes, latents), mechanism.variance.recip());
             }
             // Refitting the curve absorbs whatever a step adds from the parents themselves.
             let (covariance, parents) =
                 (regressions.covariance(group), Vec::from_iter(mechanism.parents.iter()));
-            let shared = covariance.select_columns(&parents);
-            let left = &covariance - transformed(&inverse(&shared.select_rows(&parents))?, &shared);
-            curvature += left.kronecker(&reach);
+            let shared = picked_rows(&covariance, &parents).transpose();
+            let left =
+                plus(&covariance, &transformed(&inverse(&picked_rows(&shared, &parents))?, &shared), -1.0);
+            curvature = mapped(&curvature, &|a, b, entry| {
+                entry + left[(a / size, b / size)] * reach[(a % size, b % size)]
+            });
         }
     }
     // The scales are free, so the diagonal stays as it is. The rest adds the log-determinant's part.
@@ -43,12 +49,11 @@ pub fn turn(
         curvature[(at, at)] += DAMPING * rows;
         curvature[(at, at % size * size + at / size)] += rows;
     }
-    let curvature = curvature.select_rows(&moved).select_columns(&moved);
-    let pull = DVector::from_iterator(moved.len(), moved.iter().map(|&at| gradient[at]));
-    let step = curvature.cholesky()?.solve(&pull);
+    let step = &inverse(&picked(&curvature, &moved, &moved))?
+        * &matrix(moved.len(), 1, &|at, _| gradient[moved[at]]);
     let mut turn = DMatrix::zeros(size, size);
-    moved.iter().zip(&step).for_each(|(&at, step)| turn[at] = -step);
-    Some(&turn / (turn.amax() / LARGEST_STEP).max(1.0))
+    (0..moved.len()).for_each(|at| turn[moved[at]] = -step[at]);
+    Some(scaled(&turn, (LARGEST_STEP / turn.amax()).min(1.0)))
 }
 
 /// The latent's own noise in each row, and how that moves with each latent.
@@ -57,12 +62,15 @@ fn noise_and_slopes(
     latents: &DMatrix<f64>,
     latent: usize,
     mechanism: &Mechanism,
-) -> (DVector<f64>, DMatrix<f64>) {
+) -> (Vec<f64>, DMatrix<f64>) {
     let (mut noise, mut slopes) =
-        (DVector::from(latents.column(latent)), DMatrix::zeros(latents.nrows(), latents.ncols()));
-    slopes.column_mut(latent).fill(1.0);
+        (regressions.features[latent].values(latents), DMatrix::zeros(latents.nrows(), latents.ncols()));
+    regressions.features[latent].add_slopes(latents, 1.0, &mut slopes);
     for &(at, coefficient) in &mechanism.terms {
-        noise.axpy(-coefficient, &DVector::from_vec(regressions.features[at].values(latents)), 1.0);
+        noise
+            .iter_mut()
+            .zip(regressions.features[at].values(latents))
+            .for_each(|(noise, value)| *noise -= coefficient * value);
         regressions.features[at].add_slopes(latents, -coefficient, &mut slopes);
     }
     (noise, slopes)

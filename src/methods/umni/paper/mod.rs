@@ -14,6 +14,7 @@ use super::solution::{Doubt, Solution, latent_name};
 use super::{ScoreSource, UmniPaperOptions};
 use crate::error::{Error, Result, counted};
 use crate::graph::{Hardness, Nodes};
+use crate::methods::matrices::{matrix, plus};
 use crate::notice::NoticeCode;
 use crate::table::{GivenScores, Rows};
 
@@ -110,7 +111,8 @@ impl Plan {
         };
         let mut scores = reduced.labels.iter().map(|label| given(label) * &reduced.loadings);
         let observational = scores.next()?;
-        let cells: Vec<f64> = scores.flat_map(|score| Vec::from((score - &observational).data)).collect();
+        let cells: Vec<f64> =
+            scores.flat_map(|score| Vec::from(plus(&score, &observational, -1.0).data)).collect();
         let differences =
             DMatrix::from_vec(observational.nrows(), cells.len() / observational.nrows(), cells);
         Some(Differences::at_points(&differences, reduced.size()))
@@ -189,8 +191,8 @@ impl Search<'_> {
     }
 
     fn rows(&self, latents: Nodes) -> DMatrix<f64> {
-        let cells = latents.iter().flat_map(|latent| self.found[latent].row.iter().copied());
-        DMatrix::from_row_iterator(latents.len(), self.to_tested.nrows(), cells)
+        let latents: Vec<usize> = latents.iter().collect();
+        matrix(latents.len(), self.to_tested.nrows(), &|row, at| self.found[latents[row]].row[at])
     }
 
     fn test(&self, known: Nodes) -> RankTest<'_> {

@@ -1,8 +1,9 @@
 //! Does a weighted sum of score differences add exactly one direction to some encoder rows?
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 use super::scores::Differences;
+use crate::methods::matrices::{across, block, unit};
 use crate::methods::routine::Pace;
 use crate::stats::symmetric::{Spectrum, complement};
 
@@ -27,7 +28,7 @@ pub struct RankTest<'a> {
 
 /// An encoder row, and the weights that gave it.
 pub struct Found {
-    pub row: DVector<f64>,
+    pub row: DMatrix<f64>,
     pub weights: Vec<i32>,
 }
 
@@ -70,19 +71,18 @@ impl<'a> RankTest<'a> {
             }
         }
         let (_, weights) = best?;
-        let direction = &self.outside * Spectrum::of(&self.unexplained.combined(&weights)).vectors.column(0);
-        Some(Found { row: (self.differences.combined(&weights) * direction).try_normalize(0.0)?, weights })
+        let direction = &self.outside * &leading(&Spectrum::of(&self.unexplained.combined(&weights)), 1);
+        Some(Found { row: unit(&(&self.differences.combined(&weights) * &direction))?, weights })
     }
 
-    fn new_row(&self, weights: &[i32]) -> Option<DVector<f64>> {
+    fn new_row(&self, weights: &[i32]) -> Option<DMatrix<f64>> {
         let spectrum = Spectrum::of(&self.differences.combined(weights));
-        let image = spectrum
-            .vectors
-            .columns(0, spectrum.count_above(self.cuts.eigenvalue + self.cuts.share * spectrum.values.sum()));
-        let overlap = image.tr_mul(&self.outside);
-        let squares = Spectrum::of(&overlap.tr_mul(&overlap));
+        let least = self.cuts.eigenvalue + self.cuts.share * spectrum.values.as_slice().iter().sum::<f64>();
+        let image = leading(&spectrum, spectrum.count_above(least));
+        let overlap = across(&image, &self.outside);
+        let squares = Spectrum::of(&across(&overlap, &overlap));
         let is_one = squares.count_above(self.cuts.cosine.powi(2)) == 1;
-        is_one.then(|| (image * overlap * squares.vectors.column(0)).normalize())
+        is_one.then(|| unit(&(&image * &(&overlap * &leading(&squares, 1))))).flatten()
     }
 
     /// A shortcut that changes no answer. In a pass, the second eigenvalue outside the known rows is
@@ -97,6 +97,10 @@ impl<'a> RankTest<'a> {
             above.any(|(b, second)| self.unexplained.entry(weights, a, b).powi(2) < first * second)
         })
     }
+}
+
+fn leading(spectrum: &Spectrum, count: usize) -> DMatrix<f64> {
+    block(&spectrum.vectors, 0..spectrum.vectors.nrows(), 0..count)
 }
 
 /// Every vector of whole numbers within ±`reach` whose first non-zero is negative, in lexicographic
@@ -124,7 +128,7 @@ fn the_shortcut_rejects_most_weights_and_none_that_pass() {
             assert!(rejected.len() > 500 && rejected.iter().all(|weights| test.new_row(weights).is_none()));
             let row = test.nearest(all_weights(5, 1), &pace).await.unwrap().row;
             known = known.insert_row(count, 0.0);
-            known.set_row(count, &row.transpose());
+            known.row_mut(count).copy_from_slice(row.as_slice());
         }
     });
 }

@@ -2,8 +2,9 @@
 
 use nalgebra::DMatrix;
 
+use crate::methods::matrices::{across, matrix, scaled};
 use crate::methods::umni::reduce::Reduced;
-use crate::stats::symmetric::transformed;
+use crate::stats::symmetric::{inverse, transformed};
 
 /// The mean of dₘ·dₖᵀ over observational points, for each two interventional environments, where dₘ
 /// is the difference between the score of m and the observational one.
@@ -16,18 +17,19 @@ pub struct Differences {
 impl Differences {
     /// A Gaussian's score is −Θx. As published, sensor noise is not taken out.
     pub fn gaussian(reduced: &Reduced) -> Option<Self> {
-        let precision = |at: usize| crate::stats::symmetric::inverse(&reduced.environments[at].covariance);
-        let (size, count) = (reduced.size(), reduced.environments.len() - 1);
-        let mut stacked = DMatrix::zeros(size * count, size);
-        for at in 0..count {
-            stacked.rows_mut(at * size, size).copy_from(&(precision(at + 1)? - precision(0)?));
+        let (size, mut precisions) = (reduced.size(), Vec::new());
+        for environment in &reduced.environments {
+            precisions.push(inverse(&environment.covariance)?);
         }
+        let stacked = matrix(size * (precisions.len() - 1), size, &|row, column| {
+            precisions[row / size + 1][(row % size, column)] - precisions[0][(row % size, column)]
+        });
         Some(Self { products: transformed(&reduced.environments[0].covariance, &stacked), size })
     }
 
     /// From each environment's differences side by side, as `[point][environment and coordinate]`.
     pub fn at_points(differences: &DMatrix<f64>, size: usize) -> Self {
-        Self { products: differences.transpose() * differences / differences.nrows() as f64, size }
+        Self { products: scaled(&across(differences, differences), 1.0 / differences.nrows() as f64), size }
     }
 
     /// The number of interventional environments.
@@ -41,13 +43,16 @@ impl Differences {
 
     /// The same for the differences times `map`, which may have fewer rows than columns.
     pub fn mapped(&self, map: &DMatrix<f64>) -> Self {
-        let blocks = DMatrix::identity(self.count(), self.count()).kronecker(map);
+        let (rows, columns) = map.shape();
+        let blocks = matrix(self.count() * rows, self.count() * columns, &|row, column| {
+            if row / rows == column / columns { map[(row % rows, column % columns)] } else { 0.0 }
+        });
         Self { products: transformed(&self.products, &blocks), size: map.nrows() }
     }
 
     /// R, the second moment of Σ wₘdₘ.
     pub fn combined(&self, weights: &[i32]) -> DMatrix<f64> {
-        DMatrix::from_fn(self.size, self.size, |a, b| self.entry(weights, a, b))
+        matrix(self.size, self.size, &|a, b| self.entry(weights, a, b))
     }
 
     /// One entry of R.
@@ -71,8 +76,8 @@ impl Differences {
     /// Those of one coordinate whose square is the trace of R.
     pub fn trace(&self) -> Self {
         let trace = |m: usize, k: usize| {
-            self.products.view((m * self.size, k * self.size), (self.size, self.size)).trace()
+            (0..self.size).map(|at| self.products[(m * self.size + at, k * self.size + at)]).sum()
         };
-        Self { products: DMatrix::from_fn(self.count(), self.count(), trace), size: 1 }
+        Self { products: matrix(self.count(), self.count(), &trace), size: 1 }
     }
 }

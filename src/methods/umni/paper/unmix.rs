@@ -1,8 +1,9 @@
 //! The published stages for hard interventions, and the targets that an answer implies.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 use crate::graph::Nodes;
+use crate::methods::matrices::{across, picked, picked_rows, plus, quadratic};
 use crate::methods::umni::reduce::{Environment, Reduced};
 use crate::stats::symmetric::{inverse, transformed};
 
@@ -14,11 +15,10 @@ const CRITICAL: f64 = 1.96;
 const LEAST_DIVERGENCE: f64 = 0.03;
 
 /// One latent's coefficients on some others, and its residual variance.
-fn regress(covariance: &DMatrix<f64>, latent: usize, others: &[usize]) -> Option<(DVector<f64>, f64)> {
-    let pull = covariance.column(latent).select_rows(others);
-    let coefficients = inverse(&covariance.select_rows(others).select_columns(others))? * &pull;
-    let variance = covariance[(latent, latent)] - coefficients.dot(&pull);
-    Some((coefficients, variance))
+fn regress(covariance: &DMatrix<f64>, latent: usize, others: &[usize]) -> Option<(DMatrix<f64>, f64)> {
+    let (pull, precision) =
+        (picked(covariance, others, &[latent]), inverse(&picked(covariance, others, others))?);
+    Some((&precision * &pull, covariance[(latent, latent)] - quadratic(&precision, &pull)))
 }
 
 /// Takes the ancestors out of each latent, in an environment that seems to cut it loose from them.
@@ -32,10 +32,10 @@ pub fn unmix(reduced: &Reduced, encoder: &mut DMatrix<f64>, ancestors: &[Nodes],
         let weighted = (1..).zip(&weights[latent]).filter(|&(_, &weight)| weight != 0);
         if let Some(loose) = weighted
             .filter_map(|(at, _)| coefficients(at))
-            .find(|other| (other - &usual).norm() > LEAST_CHANGE)
+            .find(|other| plus(other, &usual, -1.0).norm() > LEAST_CHANGE)
         {
-            let row = encoder.row(latent) - loose.tr_mul(&encoder.select_rows(&ancestors));
-            encoder.set_row(latent, &row);
+            let mixed = across(&loose, &picked_rows(encoder, &ancestors));
+            (0..mixed.len()).for_each(|at| encoder[(latent, at)] -= mixed[at]);
         }
     }
 }
@@ -45,7 +45,7 @@ pub fn prune(observational: &Environment, encoder: &DMatrix<f64>, ancestors: &[N
     let covariance = transformed(&observational.covariance, encoder);
     let parents = |(latent, ancestors): (usize, &Nodes)| {
         let family: Vec<usize> = [latent].into_iter().chain(ancestors.iter()).collect();
-        let Some(precision) = inverse(&covariance.select_rows(&family).select_columns(&family)) else {
+        let Some(precision) = inverse(&picked(&covariance, &family, &family)) else {
             return *ancestors;
         };
         let is_tied = |&at: &usize| {
@@ -69,14 +69,9 @@ pub fn hits(reduced: &Reduced, encoder: &DMatrix<f64>, ancestors: &[Nodes]) -> V
         let divergence = |at: usize| {
             let (usual, usual_variance) = regress(&covariances[0], latent, &ancestors)?;
             let (own, variance) = regress(&covariances[at], latent, &ancestors)?;
-            let (gap, among) =
-                (own - usual, covariances[at].select_rows(&ancestors).select_columns(&ancestors));
-            Some(
-                ((variance + gap.dot(&(among * &gap))) / usual_variance
-                    - libm::log(variance / usual_variance)
-                    - 1.0)
-                    / 2.0,
-            )
+            let missed =
+                quadratic(&picked(&covariances[at], &ancestors, &ancestors), &plus(&own, &usual, -1.0));
+            Some(((variance + missed) / usual_variance - libm::log(variance / usual_variance) - 1.0) / 2.0)
         };
         let by_chance = |at: usize| {
             (ancestors.len() + 10) as f64 / reduced.environments[at].rows.min(reduced.environments[0].rows)

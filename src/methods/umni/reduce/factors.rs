@@ -1,8 +1,9 @@
 //! Factor analysis: tells the latents' subspace from noise of its own size on each sensor.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 
 use super::MOST_LATENTS;
+use crate::methods::matrices::mapped;
 use crate::methods::routine::Pace;
 use crate::stats::symmetric::{Spectrum, inverse};
 
@@ -13,7 +14,7 @@ const LEAST_NOISE: f64 = 1e-13;
 pub struct Factors {
     pub count: usize,
     /// Each variable's noise variance.
-    pub noise: DVector<f64>,
+    pub noise: Vec<f64>,
     /// That of the covariance in units of the noise. Past the factors, its values are near 1.
     pub spectrum: Spectrum,
 }
@@ -27,19 +28,22 @@ impl Factors {
             Self::with_noise(covariance, count, if is_alike { None } else { unexplained(covariance) });
         for _ in 0..MOST_ROUNDS {
             let Spectrum { values, vectors } = &factors.spectrum;
-            let (values, squares) =
-                (values.rows(count, size - count), vectors.columns(count, size - count).map(|at| at * at));
             // What each variable has outside the factors, over what its noise would give it.
-            let excess = match is_alike {
-                true => DVector::repeat(size, values.mean()),
-                false => {
-                    (&squares * values).component_div(&squares.column_sum().add_scalar(f64::MIN_POSITIVE))
+            let excess = |variable: usize| {
+                let (mut seen, mut expected) = (0.0, f64::MIN_POSITIVE);
+                for at in count..size {
+                    let share = if is_alike { 1.0 } else { vectors[(variable, at)].powi(2) };
+                    (seen, expected) = (seen + share * values[at], expected + share);
                 }
+                seen / expected
             };
-            let noise = factors.noise.component_mul(&excess).map(|noise| noise.max(LEAST_NOISE));
+            let is_settled = (0..size).all(|variable| (excess(variable) - 1.0).abs() < SETTLED);
+            let noise = (0..size)
+                .map(|variable| (factors.noise[variable] * excess(variable)).max(LEAST_NOISE))
+                .collect();
             factors = Self::with_noise(covariance, count, Some(noise));
             pace.spend(20 * size.pow(3)).await;
-            if excess.add_scalar(-1.0).amax() < SETTLED {
+            if is_settled {
                 break;
             }
         }
@@ -67,14 +71,15 @@ impl Factors {
         (size - count).pow(2) > size + count
     }
 
-    fn with_noise(covariance: &DMatrix<f64>, count: usize, noise: Option<DVector<f64>>) -> Self {
-        let noise = noise.unwrap_or_else(|| DVector::repeat(covariance.nrows(), 1.0));
-        let scaled = covariance.map_with_location(|a, b, entry| entry / (noise[a] * noise[b]).sqrt());
+    fn with_noise(covariance: &DMatrix<f64>, count: usize, noise: Option<Vec<f64>>) -> Self {
+        let noise = noise.unwrap_or_else(|| vec![1.0; covariance.nrows()]);
+        let scaled = mapped(covariance, &|a, b, entry| entry / (noise[a] * noise[b]).sqrt());
         Self { count, spectrum: Spectrum::of(&scaled), noise }
     }
 }
 
 /// What the other variables leave unexplained of each, which is at least its noise.
-fn unexplained(covariance: &DMatrix<f64>) -> Option<DVector<f64>> {
-    Some(inverse(covariance)?.diagonal().map(f64::recip))
+fn unexplained(covariance: &DMatrix<f64>) -> Option<Vec<f64>> {
+    let precision = inverse(covariance)?;
+    Some((0..precision.nrows()).map(|at| precision[(at, at)].recip()).collect())
 }

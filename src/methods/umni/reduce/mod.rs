@@ -17,6 +17,7 @@ use self::subspace::Subspace;
 use crate::compute::{Moments, Seat};
 use crate::error::{Error, Result};
 use crate::methods::fitted::{Affine, Linear};
+use crate::methods::matrices::mapped;
 use crate::methods::routine::Pace;
 use crate::numbers::Numbers;
 use crate::stats::symmetric::{Spectrum, inverse, transformed, whitener};
@@ -100,7 +101,7 @@ impl Reduced {
 
     /// The loadings on the standardised variables.
     pub fn standard_loadings(&self) -> DMatrix<f64> {
-        self.loadings.map_with_location(|variable, _, loading| loading / self.spreads[variable])
+        mapped(&self.loadings, &|variable, _, loading| loading / self.spreads[variable])
     }
 
     /// At most this many evenly spaced rows from each environment, as `[row][coordinate]`.
@@ -118,7 +119,9 @@ impl Reduced {
         }
         samples
             .iter()
-            .map(|cells| DMatrix::from_row_slice(cells.len() / self.size(), self.size(), cells))
+            .map(|cells| {
+                DMatrix::from_column_slice(self.size(), cells.len() / self.size(), cells).transpose()
+            })
             .collect()
     }
 

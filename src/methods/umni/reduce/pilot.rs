@@ -7,6 +7,7 @@ use nalgebra::{DMatrix, DVector};
 use super::MOST_LATENTS;
 use crate::error::{Error, Result, check_range};
 use crate::methods::Findings;
+use crate::methods::matrices::{across, scaled};
 use crate::notice::Notice;
 use crate::stats::Scale;
 use crate::stats::symmetric::Spectrum;
@@ -59,15 +60,17 @@ impl Pilot {
             centres.iter_mut().zip(means).for_each(|(centre, mean)| centre[variable] = scale.restore(mean));
             spreads[variable] = scale.spread;
         }
-        let covariance = sample.transpose() * &sample / of_row.len() as f64;
+        let covariance = scaled(&across(&sample, &sample), 1.0 / of_row.len() as f64);
         let spectrum = Spectrum::of(&covariance);
         let floor = ROUNDING * spectrum.values[0].max(1.0);
         let exact_rank =
             (1..names.len()).rfind(|&at| spectrum.values[at].max(floor) < CLIFF * spectrum.values[at - 1]);
         // A mixture of few latents ties all its columns together. Noisy columns are tied only if some repeat others.
         let has_repeats = |rank: usize| {
-            let flat = spectrum.vectors.columns(rank, names.len() - rank);
-            rank >= counts.len() && flat.row_iter().any(|weights| weights.norm() < 1e-3)
+            let flat = |variable| {
+                (rank..names.len()).map(|at| spectrum.vectors[(variable, at)].powi(2)).sum::<f64>()
+            };
+            rank >= counts.len() && (0..names.len()).any(|variable| flat(variable) < 1e-6)
         };
         if spectrum.values[0] <= floor || exact_rank.is_some_and(has_repeats) {
             check_independent(names, &covariance, 2.0 * spectrum.values[exact_rank.unwrap_or(0)].max(floor))?;

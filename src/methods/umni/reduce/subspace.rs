@@ -6,6 +6,7 @@ use super::factors::Factors;
 use super::{Pilot, read};
 use crate::compute::{Moments, Seat};
 use crate::error::Result;
+use crate::methods::matrices::{mapped, matrix, plus};
 use crate::methods::routine::Pace;
 use crate::stats::symmetric::{Spectrum, transformed, whitener};
 
@@ -31,8 +32,8 @@ impl Subspace {
         // A faint latent stands out from the noise only in all the rows.
         let moments = read(pilot, &noiseless(variables).projection, None, seat, pace).await?;
         let rows = pilot.rows.count() as f64;
-        let pooled: DMatrix<f64> =
-            moments.iter().map(|moments| moments.covariance() * (moments.rows() as f64 / rows)).sum();
+        let add = |sum, moments: &Moments| plus(&sum, &moments.covariance(), moments.rows() as f64 / rows);
+        let pooled = moments.iter().fold(DMatrix::zeros(variables, variables), add);
         let covariance = transformed(&pooled, &pilot.spectrum.scaled(variables, 0.5));
         let changing = changing_dimensions(&moments, &pooled);
         let count = match pilot.latent_count {
@@ -49,23 +50,21 @@ impl Subspace {
         }
 
         let Factors { count, noise, spectrum } = Factors::fit(&covariance, count, pace).await;
-        let units = noise.map(f64::sqrt).component_mul(&pilot.spreads);
+        let units: Vec<f64> = (0..variables).map(|at| noise[at].sqrt() * pilot.spreads[at]).collect();
         Ok(Self {
-            noise: DMatrix::from_diagonal(&spectrum.values.rows(0, count).map(f64::recip)),
-            noise_share: noise.sum() / covariance.trace(),
+            noise: matrix(count, count, &|a, b| f64::from(a == b) / spectrum.values[a]),
+            noise_share: noise.iter().sum::<f64>() / covariance.trace(),
             changing,
-            ..Self::new(&spectrum, count, units.as_slice())
+            ..Self::new(&spectrum, count, &units)
         })
     }
 
     /// The leading eigenvectors of the variables' covariance, where each is measured in its `units`.
     fn new(spectrum: &Spectrum, count: usize, units: &[f64]) -> Self {
         Self {
-            projection: spectrum
-                .scaled(count, -0.5)
-                .map_with_location(|at, _, weight| weight / units[at])
+            projection: mapped(&spectrum.scaled(count, -0.5), &|at, _, weight| weight / units[at])
                 .transpose(),
-            loadings: spectrum.scaled(count, 0.5).map_with_location(|at, _, loading| loading * units[at]),
+            loadings: mapped(&spectrum.scaled(count, 0.5), &|at, _, loading| loading * units[at]),
             noise: DMatrix::zeros(count, count),
             noise_share: 0.0,
             changing: 0,
@@ -76,10 +75,10 @@ impl Subspace {
 /// In how many directions the environments' covariances clearly differ. Sensor noise does not.
 fn changing_dimensions(moments: &[Moments], pooled: &DMatrix<f64>) -> usize {
     let (size, Some(map)) = (pooled.nrows(), whitener(pooled)) else { return 0 };
-    let change = |moments: &Moments| {
-        let change = transformed(&moments.covariance(), &map) - DMatrix::identity(size, size);
-        &change * &change * moments.rows() as f64
+    let add = |sum, moments: &Moments| {
+        let change = plus(&transformed(&moments.covariance(), &map), &DMatrix::identity(size, size), -1.0);
+        plus(&sum, &(&change * &change), moments.rows() as f64)
     };
     let by_chance = (size + 1) as f64 * (1.0 + (moments.len() as f64).sqrt()).powi(2);
-    Spectrum::of(&moments.iter().map(change).sum()).count_above(3.0 * by_chance)
+    Spectrum::of(&moments.iter().fold(DMatrix::zeros(size, size), add)).count_above(3.0 * by_chance)
 }

@@ -37,6 +37,12 @@ pub async fn run(search: &Search) {
     {
         finals.settle(finalist.network.clone()).await;
     }
+    // Only the leader has had fresh starts so far, so a runner-up may trail by its shapes alone.
+    let runners_up: Vec<Network> =
+        finals.ranked.iter().skip(1).take(2).flat_map(|other| moves::afresh(&other.network)).collect();
+    for network in runners_up {
+        finals.settle(network).await;
+    }
     let best = finals.ranked.remove(0);
     // The best graph with an idle edge added always fits as well, and is no rival unless that moves a weight.
     let differs = |other: &Network| {

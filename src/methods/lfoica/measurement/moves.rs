@@ -72,11 +72,8 @@ pub fn neighbours(network: &Network) -> Vec<Network> {
     let (size, flat) = (network.size(), Shape::flat());
     let parents: Vec<Nodes> = (0..size).map(|node| network.parents(node)).collect();
     let mut starts = vec![widened(network)];
-    let mut add =
-        |parents: &[Nodes], doubted, shape| starts.extend(regressed(network, parents, doubted, shape));
-    add(&parents, Nodes::NONE, &flat);
-    let peaked = Shape::default();
-    add(&parents, Nodes::NONE, &peaked);
+    starts.extend(afresh(network));
+    let mut add = |parents: &[Nodes], doubted| starts.extend(regressed(network, parents, doubted, &flat));
     for leaf in (0..size).filter(|&node| network.shocks[node].is_none()) {
         let mut relayed = parents.clone();
         for (node, own) in relayed.iter_mut().enumerate() {
@@ -86,7 +83,7 @@ pub fn neighbours(network: &Network) -> Vec<Network> {
         }
         if relayed != parents {
             // Too small a shock in the shared parents can stand in for what the leaf passes on.
-            add(&relayed, parents[leaf], &flat);
+            add(&relayed, parents[leaf]);
         }
     }
     for (from, to) in network.edges() {
@@ -94,10 +91,17 @@ pub fn neighbours(network: &Network) -> Vec<Network> {
             // The two ends share their parents, which keeps the covariance.
             let (mut turned, shared) = (parents.clone(), (parents[from] | parents[to]).without(from));
             (turned[to], turned[from]) = (shared, shared.with(to));
-            add(&turned, Nodes::NONE, &flat);
+            add(&turned, Nodes::NONE);
         }
     }
     starts
+}
+
+/// The same graph with all its shocks flat, and with all of them peaked.
+pub fn afresh(network: &Network) -> Vec<Network> {
+    let parents: Vec<Nodes> = (0..network.size()).map(|node| network.parents(node)).collect();
+    let shapes = [Shape::flat(), Shape::default()];
+    shapes.iter().filter_map(|shape| regressed(network, &parents, Nodes::NONE, shape)).collect()
 }
 
 /// The graph with these parents that keeps most of the network's covariance, with fresh shapes.

@@ -107,6 +107,24 @@ fn only_a_perfect_intervention_cuts_the_edge() {
 }
 
 #[test]
+fn the_seed_can_draw_the_graph_and_weights_down_to_zero() {
+    let (mut edges, mut weights) = (Vec::new(), Vec::new());
+    for seed in 0..100 {
+        let settings =
+            json!({ "latents": 4, "edgeChance": 0.5, "leastWeight": 0, "strength": 2, "rows": 50 });
+        let (dataset, truth) = generate(settings, seed);
+        assert_eq!(dataset.design.unwrap().graph, truth.design.graph);
+        edges.push(truth.design.graph.edges().len() as f64);
+        let influences = truth.model.mechanisms[0].iter().flat_map(|mechanism| &mechanism.influences);
+        weights.extend(influences.map(|influence| influence.slope.abs()));
+    }
+    assert!(!edges.contains(&0.0) && (mean(&edges) - 3.05).abs() < 0.4);
+    assert!((mean(&weights) - 1.0).abs() < 0.12);
+    let (_, unlinked) = generate(json!({ "graph": [], "edgeChance": 0.5, "rows": 50 }), 1);
+    assert!(unlinked.design.graph.edges().is_empty());
+}
+
+#[test]
 fn rows_keep_their_labels_when_there_are_more_than_ten() {
     let (dataset, truth) =
         generate(json!({ "environments": vec![json!({ "targets": ["z1"] }); 12], "rows": 50 }), 1);
@@ -133,6 +151,8 @@ fn bad_settings_are_named() {
     let one = |environment: Value| json!({ "environments": [environment] });
     for (mut data, code, cause) in [
         (json!({ "latents": 4_000_000_000u32 }), "out-of-range", "latents"),
+        (json!({ "edgeChance": 0 }), "out-of-range", "edgeChance"),
+        (json!({ "leastWeight": 1 }), "out-of-range", "leastWeight"),
         (json!({ "latents": 10, "rows": 100_000 }), "out-of-range", "rows"),
         (json!({ "graph": [{ "from": "z2", "to": "z2" }] }), "cyclic-graph", "z2 → z2"),
         (json!({ "graph": [{ "from": "z1", "to": "z9" }] }), "invalid-graph", "z9"),

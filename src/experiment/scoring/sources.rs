@@ -25,6 +25,11 @@ pub struct SourcesScore {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub angle: Option<f64>,
+    /// The mean squared error of the mixing matrix's absolute entries, with the columns matched and each
+    /// matrix divided by the length of its first. Present if the number of sources is right.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub mixing_mse: Option<f64>,
     /// The root mean square error over all entries of the weight matrix.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
@@ -51,6 +56,7 @@ pub fn score(key: &SourcesKey, findings: &Findings) -> Option<Score> {
     let series = details.and_then(|details| details.series.as_ref()).filter(|_| key.series.is_some());
     let figures = SourcesScore {
         angle: matches.first().map(|_| mean(&matches.iter().map(|found| found.degrees).collect::<Vec<_>>())),
+        mixing_mse: mixing_mse(key, findings, &matches),
         rmse: edges.map(|edges| rmse(key, edges)),
         baseline_rmse: series.map(|series| [rmse(key, &series.var), rmse(key, &series.root)]),
     };
@@ -126,6 +132,21 @@ fn cosine(a: &[f64], b: &Numbers) -> f64 {
         .filter(|cosine| cosine.is_finite())
         .unwrap_or(0.0)
         .clamp(-1.0, 1.0)
+}
+
+/// The measure of Ding et al. (2019), who need no matching because they start near the truth.
+fn mixing_mse(key: &SourcesKey, findings: &Findings, matches: &[SourceMatch]) -> Option<f64> {
+    let found = findings.mixing.as_ref()?;
+    let first = matches.first().filter(|_| found.len() == matches.len())?;
+    let found_length = found[first.found].iter().map(|entry| entry * entry).sum::<f64>().sqrt();
+    let (true_length, mut sum) = (key.mixing.column(0).norm(), 0.0);
+    for (column, matched) in key.mixing.column_iter().zip(matches) {
+        for (truth, entry) in column.iter().zip(found[matched.found].iter()) {
+            let error = truth.abs() / true_length - entry.abs() / found_length;
+            sum += error * error;
+        }
+    }
+    Some(sum / key.mixing.len() as f64).filter(|mse| mse.is_finite())
 }
 
 fn rmse(key: &SourcesKey, edges: &[FoundEdge]) -> f64 {

@@ -27,8 +27,10 @@ pub struct Influence {
 
 impl Influence {
     pub(super) fn draw(parent: usize, world: &World, random: &mut Stream) -> Self {
-        let mut signed = || random.random_range(0.5..1.0) * if random.random() { 1.0 } else { -1.0 };
-        let (weight, widening, centre) = (world.strength * signed(), 0.5 * signed(), 0.5 * signed());
+        let mut signed =
+            |least: f64| random.random_range(least..1.0) * if random.random() { 1.0 } else { -1.0 };
+        let weight = world.strength * signed(world.least_weight.unwrap_or(0.5));
+        let (widening, centre) = (0.5 * signed(0.5), 0.5 * signed(0.5));
         match world.mechanisms {
             WorldMechanisms::LocationScale => {
                 Self { parent, slope: 0.0, bend: 2.0 * weight, centre, widening }

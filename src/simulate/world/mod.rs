@@ -44,7 +44,7 @@ impl World {
     /// If a setting is out of range, the graph has a cycle, or a target is unknown.
     pub fn generate(&self, seed: u32) -> Result<(Dataset, WorldTruth)> {
         self.validate()?;
-        let design = self.design()?;
+        let design = self.design(&self.kept_edges(seed))?;
         let model = CausalModel::draw(self, &design.graph, seed)?;
         let count = model.latents();
         let typical: Vec<Vec<f64>> =

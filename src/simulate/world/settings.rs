@@ -1,12 +1,14 @@
 //! The settings of the `world` generator.
 
 use indexmap::IndexMap;
+use rand::RngExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::error::{Error, Result, check_range};
 use crate::graph::{Design, Edge, Intervention, InterventionKind};
+use crate::random::{Purpose, stream};
 
 const MAX_ENVIRONMENTS: u32 = 30;
 const MAX_EDGES: u32 = 45;
@@ -14,13 +16,16 @@ const MAX_TOTAL_ROWS: u32 = 500_000;
 
 /// Causal latents z1, z2, …, seen only through an invertible mixture x1, x2, …
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Tsify)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct World {
     /// From 2 to 10. Default 3.
     pub latents: u32,
-    /// Default: the chain z1 → z2 → …
+    /// Default: the chain z1 → z2 → …, or with `edgeChance` every edge from an earlier latent to a later one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub graph: Option<Vec<Edge>>,
+    /// From 0.05 to 1. The seed keeps each edge with this probability, and draws again if it kept none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edge_chance: Option<f64>,
     /// At most 30, labelled "1", "2", … The observational one, "0", is always there too.
     /// Default: one perfect intervention on each latent.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,6 +33,9 @@ pub struct World {
     pub mechanisms: WorldMechanisms,
     /// Each edge's weight is between half of this and all of it, with either sign. From 0.1 to 10. Default 1.
     pub strength: f64,
+    /// From 0 to 0.9: the least weight as a share of `strength`, in place of a half.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub least_weight: Option<f64>,
     pub mixing: MixingFamily,
     /// Layers of mixing, from 1 to 8. Default 2. A linear mixing has one.
     pub depth: u32,
@@ -113,9 +121,11 @@ impl Default for World {
         Self {
             latents: 3,
             graph: None,
+            edge_chance: None,
             environments: None,
             mechanisms: WorldMechanisms::default(),
             strength: 1.0,
+            least_weight: None,
             mixing: MixingFamily::default(),
             depth: 2,
             rows: 4000,
@@ -128,13 +138,15 @@ impl World {
     pub(crate) fn validate(&self) -> Result<()> {
         check_range("latents", self.latents, 2..=10)?;
         check_range("strength", self.strength, 0.1..=10.0)?;
+        check_range("edgeChance", self.edge_chance.unwrap_or(1.0), 0.05..=1.0)?;
+        check_range("leastWeight", self.least_weight.unwrap_or(0.0), 0.0..=0.9)?;
         check_range("depth", self.depth, 1..=8)?;
         check_range("the number of edges", self.edges().len() as u32, 0..=MAX_EDGES)?;
         let environments = self.interventions();
         let count = environments.len() as u32;
         check_range("the number of environments", count, 0..=MAX_ENVIRONMENTS)?;
         check_range("rows", self.rows, 50..=(MAX_TOTAL_ROWS / (count + 1)).min(100_000))?;
-        self.design()?;
+        self.design(&self.edges())?;
         (1..).zip(&environments).try_for_each(|(label, environment)| environment.validate(label))
     }
 
@@ -143,13 +155,13 @@ impl World {
         (self.graph, self.environments) = (Some(self.edges()), Some(self.interventions()));
     }
 
-    /// The graph and the targets as they really are.
-    pub(super) fn design(&self) -> Result<Design> {
+    /// These edges with the targets as they really are.
+    pub(super) fn design(&self, edges: &[Edge]) -> Result<Design> {
         let labelled = |(label, WorldEnvironment { targets, kind, .. }): (u32, _)| {
             (label.to_string(), Intervention { targets, kind })
         };
         let interventions: IndexMap<_, _> = (1..).zip(self.interventions()).map(labelled).collect();
-        Design::new(&self.names(), &self.edges(), &interventions)
+        Design::new(&self.names(), edges, &interventions)
     }
 
     pub(super) fn interventions(&self) -> Vec<WorldEnvironment> {
@@ -157,9 +169,30 @@ impl World {
         self.environments.clone().unwrap_or_else(|| self.names().into_iter().map(on).collect())
     }
 
+    pub(super) fn kept_edges(&self, seed: u32) -> Vec<Edge> {
+        let (chance, mut random) = (self.edge_chance.unwrap_or(1.0), stream(seed, Purpose::LatentGraph));
+        loop {
+            let mut edges = self.edges();
+            let had_none = edges.is_empty();
+            edges.retain(|_| random.random::<f64>() < chance);
+            if had_none || !edges.is_empty() {
+                return edges;
+            }
+        }
+    }
+
     fn edges(&self) -> Vec<Edge> {
-        let link = |pair: &[String]| Edge { from: pair[0].clone(), to: pair[1].clone() };
-        self.graph.clone().unwrap_or_else(|| self.names().windows(2).map(link).collect())
+        if let Some(graph) = &self.graph {
+            return graph.clone();
+        }
+        let (names, mut edges) = (self.names(), Vec::new());
+        for to in 1..names.len() {
+            let first = if self.edge_chance.is_some() { 0 } else { to - 1 };
+            for from in &names[first..to] {
+                edges.push(Edge { from: from.clone(), to: names[to].clone() });
+            }
+        }
+        edges
     }
 
     fn names(&self) -> Vec<String> {

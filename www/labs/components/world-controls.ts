@@ -61,6 +61,7 @@ export function worldControls(desk: Desk): TemplateResult {
   return html`
     ${slider("Latents", LATENT_COUNTS, world.latents, (count) => edit((latest) => resized(latest, count)), "latents")}
     ${graphEditor(latents, world.graph, (change) => edit(({ graph }) => ({ graph: change(graph) })))}
+    ${world.edgeChance ? html`<p class="hint">The seed keeps each of these edges with probability ${world.edgeChance}.</p>` : nothing}
     ${interventionList(
       latents,
       world.environments.map((environment, index) => rowOf(environment, index, edit)),

@@ -3,7 +3,7 @@ import type { World, WorldEnvironment } from "../../generated/unmix.js";
 import { latentNames } from "../../ui/names.js";
 
 /** With every default filled in. */
-export type FullWorld = Required<World> & { kind: "world" };
+export type FullWorld = World & Required<Omit<World, "edgeChance" | "leastWeight">> & { kind: "world" };
 
 /** New latents come with an intervention each, and those that go take their edges and interventions along. */
 export function resized(world: FullWorld, count: number): Partial<World> {

@@ -1,5 +1,5 @@
 // How well and how fast the methods for unknown interventions do on the built-in generator.
-import { run, sweep } from "unmix";
+import { run } from "unmix";
 
 /** @typedef {Omit<Extract<import("unmix").Data, { kind: "multi-node" }>, "kind">} World */
 
@@ -39,37 +39,4 @@ export async function scoreWorlds() {
     rows.push({ world, decided: decided.length, SHD, MCC, seconds: mean(seconds) });
   }
   return rows;
-}
-
-/**
- * The lab's two studies, as its buttons run them.
- * @param {typeof import("../www/labs/interventions/studies.js")} studies
- */
-export async function repeatStudies({ sweepOf, tallyOf, TABLE, SENSITIVITY }) {
-  const tables = [];
-  for (const [cells, seeds] of /** @type {const} */ ([
-    [TABLE, 20],
-    [SENSITIVITY, 10],
-  ])) {
-    const { summary } = await sweep(...sweepOf(cells, seeds));
-    const row = (/** @type {(typeof cells)[number]} */ cell, /** @type {number} */ at) => {
-      const { failures, shd, mcc } = tallyOf(
-        cell,
-        /** @type {import("unmix").CellSummary} */ (summary.cells[at]),
-      );
-      const { method, interventions, data } = cell;
-      const SHD = `${shd?.mean.toFixed(2)} ± ${shd?.standardError?.toFixed(2)}`;
-      return {
-        method,
-        interventions,
-        latents: data.latents,
-        dB: data.scoreSnr,
-        failures,
-        SHD,
-        MCC: mcc?.mean.toFixed(3),
-      };
-    };
-    tables.push(cells.map(row));
-  }
-  return tables;
 }

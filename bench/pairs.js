@@ -1,4 +1,4 @@
-// How often the pair methods are right on the built-in generators, and how the three stacks compare.
+// How often the pair methods are right on the built-in generators.
 import { run } from "unmix";
 
 const FIRST_SEED = 7000;
@@ -37,27 +37,6 @@ export async function scorePairs() {
         `${right.length} / ${decided.length} / ${decided.filter((report) => !right.includes(report)).length}`;
     }
     rows.push(row);
-  }
-  return rows;
-}
-
-/** Each fixed order's validation loss less the alternating stack's: mean ± standard error over 20 seeds. */
-export async function compareStacks() {
-  const rows = [];
-  for (const kind of /** @type {const} */ (["moons", "pair"])) {
-    for (const base of /** @type {const} */ (["laplace", "gaussian"])) {
-      const runs = await reports({ kind, rows: 1280 }, { name: "realnvp", base }, 20);
-      const [forward, backward] = [0, 1].map((stack) => {
-        const gaps = runs.map(
-          ({ evidence }) => Number(evidence?.models[stack]?.loss) - Number(evidence?.models[2]?.loss),
-        );
-        const mean = gaps.reduce((sum, gap) => sum + gap) / gaps.length;
-        const error =
-          Math.hypot(...gaps.map((gap) => gap - mean)) / Math.sqrt(gaps.length * (gaps.length - 1));
-        return `${mean.toFixed(3)} ± ${error.toFixed(3)}`;
-      });
-      rows.push({ data: kind, base, "x → y": forward, "y → x": backward });
-    }
   }
   return rows;
 }

@@ -2,7 +2,6 @@
 import { cpSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { markdown } from "../bench/markdown.js";
 import { installPackages } from "./setup.js";
 import { root, run } from "./shell.js";
@@ -14,13 +13,14 @@ const BENCHES = {
   matrix,
   steps,
   gpu,
-  pairs: () => printEach("pairs", "scorePairs", "compareStacks"),
+  pairs: () => printEach("pairs", "scorePairs"),
   components: () => printEach("components", "scoreWorlds"),
-  interventions,
+  interventions: () => printEach("interventions", "scoreWorlds"),
   sources: () => printEach("sources", "scoreMixtures", "scoreApplications", "timeNetworkStep"),
   classical: () => printEach("classical", "scoreMethods", "timeMethods"),
   flows: () => printEach("flows", "compareMethods", "scaleOrderFlow", "countFalseAlarms"),
   trust: () => printEach("trust", "countDoubts", "scoreSupport"),
+  results: async (filters) => (await import("../bench/results.js")).rerunStudies(filters),
 };
 
 const [name, ...filters] = process.argv.slice(2);
@@ -66,14 +66,6 @@ async function gpu() {
   console.log(`Adapter: ${adapter}\n`);
   print(counts);
   print(times);
-}
-
-async function interventions() {
-  const { repeatStudies, scoreWorlds } = await import("../bench/interventions.js");
-  print(await scoreWorlds());
-  await bundle("www/labs/interventions/studies.ts", "target/bench", "studies.mjs", "es");
-  const studies = await import(pathToFileURL(join(root, "target/bench/studies.mjs")).href);
-  for (const table of await repeatStudies(studies)) print(table);
 }
 
 /** @param {Table} table */

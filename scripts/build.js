@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { packScript } from "../www/share/pack-script.js";
-import { buildCourse, readPage } from "./pages.js";
+import { buildCourse, buildResults, readPage } from "./pages.js";
 import { installPackages } from "./setup.js";
 import { npx, root } from "./shell.js";
 import { buildWasm, generated } from "./wasm.js";
@@ -82,6 +82,7 @@ writeFileSync(
 const inlinePacks = packs.map(([name, pack]) => `<script>${packScript(name, pack)}</script>`).join("");
 writeFileSync(join(root, "dist/unmix.html"), pageWith(`${inlinePacks}<script data-site>${script}</script>`));
 await buildCourse();
+buildResults();
 
 // Last, because it lists the site's other files.
 await bundle("www/offline/worker.ts", generated, "unmix-offline.js", "iife", { UNMIX_SITE: listSite() });

@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { resultsHtml } from "./results/html.js";
 import { root } from "./shell.js";
 
 const read = (/** @type {string} */ path) => readFileSync(join(root, path), "utf8");
@@ -31,4 +32,9 @@ export async function buildCourse() {
     page = page.replace(attributes, `src="index.html${fragment}"`);
   }
   writeFileSync(join(root, "dist/site/course.html"), page);
+}
+
+export function buildResults() {
+  const page = readPage("www/site/results.html").replace("<main>", () => `<main>${resultsHtml()}`);
+  writeFileSync(join(root, "dist/site/results.html"), page.replace(/\n\s+/g, "\n"));
 }

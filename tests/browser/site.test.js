@@ -84,14 +84,14 @@ pageTest(
   { reducedMotion: "reduce" },
 );
 
-test("the single file has the gallery, and no link to a course that it lacks", async () => {
+test("the single file has the gallery, and no link to the pages that it lacks", async () => {
   const page = await openPage(
     browser,
     `${new URL("../../dist/unmix.html", import.meta.url)}#example=few-rows`,
   );
   assert.match(await page.locator(".lesson").innerText(), /With 50 rows/);
   assert.equal(await page.locator(".shelf").count(), 5);
-  assert.equal(await page.locator('a[href="course.html"]').count(), 0);
+  assert.equal(await page.locator('a[href$=".html"]').count(), 0);
   await page.close();
 });
 

@@ -8,11 +8,13 @@ export function fillLanding(lab: Element): void {
   render(shelves(), document.getElementById("examples") as HTMLElement);
   render(chooser(), document.getElementById("methods") as HTMLElement);
 
-  // The single file has no course beside it, so it points at the public one, if there is one.
+  // The single file has no other pages beside it, so it points at the public ones, if there are any.
   if (document.querySelector("script[data-site][src]")) return;
   const { script } = homeOf(lab);
-  for (const link of document.querySelectorAll<HTMLAnchorElement>('a[href="course.html"]')) {
-    if (script) link.href = new URL("course.html", script).href;
+  for (const link of document.querySelectorAll<HTMLAnchorElement>(
+    'a[href="course.html"], a[href="results.html"]',
+  )) {
+    if (script) link.href = new URL(link.getAttribute("href") as string, script).href;
     else link.closest("li")?.remove();
   }
 }

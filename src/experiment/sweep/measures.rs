@@ -47,7 +47,7 @@ pub struct Measure {
 const SECONDS: &str = "seconds";
 
 /// The most telling come first. Links hold these ids, so never rename one.
-const MEASURES: [(&str, &str); 26] = [
+const MEASURES: [(&str, &str); 29] = [
     ("mcc", "MCC"),
     ("angle", "Angle to the true sources, in degrees"),
     ("rmse", "RMSE of the weights"),
@@ -57,6 +57,8 @@ const MEASURES: [(&str, &str); 26] = [
     ("guessRight", "Share of best guesses right"),
     ("strength", "Strength of evidence"),
     ("firstCauses", "Share with the first column as the cause"),
+    ("forwardGap", "Extra loss of x → y over alternating"),
+    ("backwardGap", "Extra loss of y → x over alternating"),
     ("precision", "Precision of the edges"),
     ("recall", "Recall of the edges"),
     ("spearmanMcc", "MCC by Spearman’s correlation"),
@@ -66,6 +68,7 @@ const MEASURES: [(&str, &str); 26] = [
     ("failed", "Share failed or undecided"),
     ("shdUnlessFailed", "SHD without the failed runs"),
     ("mccUnlessFailed", "MCC without the failed runs"),
+    ("mixingMse", "MSE of the mixing matrix"),
     ("varRmse", "RMSE of plain VAR"),
     ("rootRmse", "RMSE of VAR’s root"),
     ("logLikelihood", "Held-out log-likelihood"),
@@ -151,6 +154,7 @@ impl SweepRow {
             let [var, root] = sources.baseline_rmse.unwrap_or([f64::NAN; 2]);
             self.note("angle", sources.angle.unwrap_or(f64::NAN));
             self.note("rmse", sources.rmse.unwrap_or(f64::NAN));
+            self.note("mixingMse", sources.mixing_mse.unwrap_or(f64::NAN));
             self.note("varRmse", var);
             self.note("rootRmse", root);
         }
@@ -162,6 +166,10 @@ impl SweepRow {
             self.note_whether("decided", direction.decided);
             self.note_whether("firstCauses", direction.cause == findings.variables[0]);
             self.note("strength", evidence.strength);
+            if let [forward, backward, alternating] = &evidence.models[..] {
+                self.note("forwardGap", forward.loss - alternating.loss);
+                self.note("backwardGap", backward.loss - alternating.loss);
+            }
         }
         if let Some(edges) = &findings.edges {
             self.note_whether("decided", findings.claim != Some(Claim::Undecided));

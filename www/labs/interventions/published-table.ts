@@ -1,8 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import type { Hardness } from "../../generated/unmix.js";
 import { meanCell } from "../../sweep/results.js";
-import { fixed } from "../../ui/format.js";
 import { type Cell, KINDS, PUBLISHED, TABLE } from "./studies.js";
 import { failureCell, StudyPanel } from "./study-panel.js";
 
@@ -23,22 +21,19 @@ export class PublishedTable extends StudyPanel {
             <th scope="colgroup" colspan="3">The paper’s algorithm, here</th><th scope="colgroup" colspan="3">Our default</th></tr>
           <tr><td></td>${HEADINGS.map((heading) => html`<th scope="col">${heading}</th>`)}</tr>
         </thead>
-        ${KINDS.map((kind) => html`<tbody>${PUBLISHED.map((row) => this.#row(row, kind))}</tbody>`)}
+        ${KINDS.map((kind) => html`<tbody>${PUBLISHED.filter(({ cells }) => cells[0]?.interventions === kind).map((row) => this.#row(row))}</tbody>`)}
       </table></div>
       <p class="hint">Means ± standard errors. The published means are of 100 runs (Varıcı et al. 2024). As there, a failed search is left
         out of the mean. An undecided result of our default stays in, as a graph with no edges.</p>`;
   }
 
-  #row({ latents, ...published }: (typeof PUBLISHED)[number], kind: Hardness): TemplateResult {
-    const cells = TABLE.filter(
-      ({ data, interventions }) => data.latents === latents && interventions === kind,
-    );
+  #row({ label, shd, mcc, cells }: (typeof PUBLISHED)[number]): TemplateResult {
     const results = (cell: Cell) => {
       const tally = this.tally(cell);
       return [meanCell(tally?.shd, 2), meanCell(tally?.mcc, 3), failureCell(tally)];
     };
-    return html`<tr><th scope="row">${latents} latents, ${kind}</th>
-      <td>${fixed(published[kind].shd, 2)}</td><td>${fixed(published[kind].mcc, 2)}</td>${cells.map(results)}
+    return html`<tr><th scope="row">${label}</th>
+      <td>${shd}</td><td>${mcc}</td>${cells.map(results)}
     </tr>`;
   }
 }

@@ -1,5 +1,6 @@
-// The two studies of Varıcı et al. (2024), as sweeps. Nothing here touches the DOM, so a benchmark can use it.
+// The two studies of Varıcı et al. (2024), as sweeps.
 import type { CellSummary, Experiment, Hardness, MultiNode, Spread, Sweep } from "../../generated/unmix.js";
+import { umni } from "../../results/studies.json";
 import type { Umni } from "./types.js";
 
 /** One method on one setting of the generator, to be run on many seeds. */
@@ -21,29 +22,33 @@ export interface Tally {
   wronglyMixed?: Spread;
 }
 
+interface PublishedCase {
+  label: string;
+  set: { "data.latents": number; "data.interventions": Hardness };
+  published: Record<"shd" | "mcc", string[]>;
+}
+
 type Settings = Pick<Experiment, "data" | "method">;
 
 export const KINDS: Hardness[] = ["soft", "hard"];
 
-/** The means of 100 runs that the paper gives, by the number of latents. */
-export const PUBLISHED: ({ latents: number } & Record<Hardness, { shd: number; mcc: number }>)[] = [
-  { latents: 4, soft: { shd: 0.77, mcc: 0.96 }, hard: { shd: 0.66, mcc: 0.98 } },
-  { latents: 5, soft: { shd: 1.93, mcc: 0.93 }, hard: { shd: 1.8, mcc: 0.98 } },
-  { latents: 6, soft: { shd: 3.39, mcc: 0.92 }, hard: { shd: 3.05, mcc: 0.95 } },
-  { latents: 7, soft: { shd: 4.62, mcc: 0.91 }, hard: { shd: 6.12, mcc: 0.91 } },
-  { latents: 8, soft: { shd: 8.26, mcc: 0.9 }, hard: { shd: 9.01, mcc: 0.88 } },
-];
-
-/** The authors left their failed searches out of the means. The default is spared nothing. */
-export const TABLE: Cell[] = PUBLISHED.flatMap(({ latents }) =>
-  KINDS.flatMap((interventions): Cell[] => {
-    const data = { latents, observed: 50, rows: 100_000 };
-    return [
-      { method: "umni-paper", interventions, data, keepsDoubted: false },
-      { method: "umni", interventions, data, keepsDoubted: true },
+/** The rows of the paper's table, each with its means of 100 runs as they were printed. */
+export const PUBLISHED = ((umni.studies[0]?.cases ?? []) as PublishedCase[]).map(
+  ({ label, set, published }) => {
+    const shared = {
+      interventions: set["data.interventions"],
+      data: { latents: set["data.latents"], observed: 50, rows: 100_000 },
+    };
+    // The authors left their failed searches out of the means. The default is spared nothing.
+    const cells: Cell[] = [
+      { ...shared, method: "umni-paper", keepsDoubted: false },
+      { ...shared, method: "umni", keepsDoubted: true },
     ];
-  }),
+    return { label, ...published, cells };
+  },
 );
+
+export const TABLE = PUBLISHED.flatMap(({ cells }) => cells);
 
 export const DECIBELS = [10, 20, 25, 30, 35, 40, 50, 60];
 

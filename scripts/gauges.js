@@ -24,11 +24,12 @@ const WATCH = `{
     times.plot = performance.now();
     clearInterval(poll);
   }, 5);
+  globalThis.workers = [];
   globalThis.Worker = class extends Worker {
     unanswered = new Set();
     constructor(address) {
       super(address.replace(",", ",${encodeURIComponent(KEEP_MEMORY)}"));
-      globalThis.labWorker ??= this;
+      workers.push(this);
       this.addEventListener("message", ({ data }) => this.unanswered.delete(data.id));
     }
     postMessage(message, ...rest) {
@@ -83,13 +84,13 @@ export function timeVerdict(page, method, argument) {
 }
 
 /**
- * Waits until the lab's own worker has nothing to do, and the page nothing to draw. Rivals may still be running.
+ * Waits until the workers have nothing to do, and the page nothing to draw.
  * @param {Page} page
  */
-export function settle(page) {
+export function settle(page, { rivals = true } = {}) {
   return page.evaluate(`(async () => {
     do await new Promise((idle) => requestAnimationFrame(() => requestIdleCallback(idle)));
-    while (labWorker.unanswered.size > 0);
+    while (workers.slice(0, ${rivals ? Infinity : 1}).some(({ unanswered }) => unanswered.size > 0));
   })()`);
 }
 

@@ -60,7 +60,8 @@ export async function visit({ browser, server }, fragment, work) {
  */
 export function inPage(page, inputs, time) {
   const peakBytes = async () => (await wasmBytes(page)).reduce((sum, bytes) => sum + bytes, 0);
-  return costs(inputs, (input) => time(page, input), peakBytes);
+  // The last run's rivals and figures must not count against the next.
+  return costs(inputs, (input) => settle(page).then(() => time(page, input)), peakBytes);
 }
 
 /** @type {(page: Page, fragment: string) => Promise<number>} */

@@ -13,7 +13,7 @@ const PACES = {
   full: { stride: { milliseconds: 60 }, milliseconds: 0 },
 } satisfies Record<string, { stride: Stride; milliseconds: number }>;
 
-/** A picture can take a tenth of this from the fit's cores, so at full speed they are this far apart. */
+/** Pictures take time from the fit, so at full speed they are this far apart. */
 const HURRIED_PICTURE_MILLISECONDS = 500;
 
 /** One moment of a run, with all that is needed to draw it. */
@@ -41,6 +41,7 @@ export class Player {
   #onChange: () => void;
   /** The session of the latest request. It is absent while that starts, and once it has failed. */
   #session?: Session;
+  #experiment!: Experiment;
   #finished?: Scene;
   #open = new Set<Session>();
   #request = 0;
@@ -82,8 +83,9 @@ export class Player {
       const session = await Session.start(experiment);
       this.#open.add(session);
       if (request !== this.#request) return;
-      this.#session = session;
-      await this.#show(session, experiment);
+      [this.#session, this.#experiment, this.#shownAt] = [session, experiment, performance.now()];
+      // In a hurry, the last run's picture stays up until this one has something to show.
+      if (!this.scene || !this.#isHurried) await this.#show(session);
     });
     if (autorun) this.play();
   }
@@ -164,16 +166,16 @@ export class Player {
 
   /** Gives whether there is more to do. */
   async #advance(stride: Stride): Promise<boolean> {
-    if (!this.#session || !this.scene) return false;
-    const { session, experiment } = this.scene;
+    const session = this.#session;
+    if (!session) return false;
     await session.advance(stride);
     if (session !== this.#session) return false;
     if (this.#isHurried && performance.now() < this.#shownAt + HURRIED_PICTURE_MILLISECONDS) return true;
-    if (this.#isHurried && prefersStill()) {
+    if (this.#isHurried && prefersStill() && this.scene?.session === session) {
       this.scene = { ...this.scene, status: session.status, isHurried: true };
       this.#shownAt = performance.now();
       this.#onChange();
-    } else await this.#show(session, experiment);
+    } else await this.#show(session);
     return this.canAdvance;
   }
 
@@ -181,8 +183,8 @@ export class Player {
     return this.speed === "full" && this.state === "running" && this.canAdvance;
   }
 
-  async #show(session: Session, experiment: Experiment): Promise<void> {
-    const { status } = session;
+  async #show(session: Session): Promise<void> {
+    const [{ status }, experiment] = [session, this.#experiment];
     const [view, report] = await Promise.all([
       session.view(),
       status.done ? session.report(this.#reportOptions) : undefined,

@@ -48,7 +48,11 @@ gaugedTest("a hundred runs in one tab leave its memory as it was", async (page) 
   async function memoryAfter(...firstSeeds) {
     for (const firstSeed of firstSeeds) {
       for (let run = 0; run < 24; run++) {
-        await timeVerdict(page, "open", await link({ ...(tour[run] ?? presets.collider), seed: firstSeed + run }));
+        await timeVerdict(
+          page,
+          "open",
+          await link({ ...(tour[run] ?? presets.collider), seed: firstSeed + run }),
+        );
       }
       await timeVerdict(page, "openPreset", "collider");
     }
@@ -56,7 +60,7 @@ gaugedTest("a hundred runs in one tab leave its memory as it was", async (page) 
     return { ...(await holdings(page)), wasmBytes: Math.max(...(await wasmBytes(page))) };
   }
   const [before, after] = [await memoryAfter(100), await memoryAfter(200, 300, 400, 500)];
-console.log(before,after)
+  console.log(before, after);
   const slack = { heapBytes: 1.5e6, nodes: 300, listeners: 30, wasmBytes: 3e5 };
   for (const [name, most] of Object.entries(slack)) {
     assert.ok(

@@ -71,38 +71,54 @@ function turnOf(slot: number, count: number): number {
 function untangled(names: string[], edges: Edge[]): string[] {
   const count = names.length;
   const links = edges
-    .map(({ from, to }) => [names.indexOf(from), names.indexOf(to)] as const)
+    .map(({ from, to }) => [names.indexOf(from), names.indexOf(to)])
     .filter((ends) => !ends.includes(-1));
   const heights = names.map((_, slot) => Math.cos(2 * Math.PI * turnOf(slot, count)));
-  const spans = names.map((_, apart) => Math.min(apart, count - apart));
-  function cost(order: number[]): number {
-    const slots: number[] = [];
-    for (const [slot, node] of order.entries()) slots[node] = slot;
+  const priceOf = (start: number, end: number) => {
+    const [apart, rise] = [Math.abs(start - end), (heights[end] as number) - (heights[start] as number)];
+    return Math.min(apart, count - apart) + (rise > 0.01 ? 0.6 + rise : 0);
+  };
+  const prices = Float64Array.from({ length: count ** 2 }, (_, at) =>
+    priceOf(Math.floor(at / count), at % count),
+  );
+  /** The slots of each edge's start and end, in turn. */
+  const ends = Int32Array.from(links.flat());
+  // It is tried for every pair of slots, so it makes no arrays.
+  function costAfter(from: number, to: number): number {
     let sum = 0;
-    for (const [from, to] of links) {
-      const [start, end] = [slots[from] as number, slots[to] as number];
-      const rise = (heights[end] as number) - (heights[start] as number);
-      sum += (spans[Math.abs(start - end)] as number) + (rise > 0.01 ? 0.6 + rise : 0);
+    for (let at = 0; at < ends.length; at += 2) {
+      sum += prices[
+        count * moved(ends[at] as number, from, to) + moved(ends[at + 1] as number, from, to)
+      ] as number;
     }
     return sum;
   }
 
-  let best = [...names.keys()];
+  const order = [...names];
   for (
-    let [pass, lowest, before] = [0, cost(best), Infinity];
+    let [pass, lowest, before] = [0, costAfter(0, 0), Infinity];
     pass < 200 / count && lowest < before;
     pass++
   ) {
     before = lowest;
     for (const from of names.keys()) {
       for (const to of names.keys()) {
-        const moved = best.toSpliced(from, 1).toSpliced(to, 0, best[from] as number);
-        const total = cost(moved);
-        if (total < lowest - 1e-6) [best, lowest] = [moved, total];
+        const total = costAfter(from, to);
+        if (total >= lowest - 1e-6) continue;
+        lowest = total;
+        order.splice(to, 0, ...order.splice(from, 1));
+        ends.set(ends.map((slot) => moved(slot, from, to)));
       }
     }
   }
-  return best.map((node) => names[node] as string);
+  return order;
+}
+
+/** Where the node in `slot` stands once the one in `from` has moved to `to`. */
+function moved(slot: number, from: number, to: number): number {
+  if (slot === from) return to;
+  const without = slot > from ? slot - 1 : slot;
+  return without >= to ? without + 1 : without;
 }
 
 function boxes(names: string[], width: number): GraphLayout {

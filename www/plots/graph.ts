@@ -5,6 +5,7 @@ import type { Edge } from "../generated/unmix.js";
 import { isSameEdge } from "../ui/graph-paths.js";
 import { moveFocus } from "../ui/keys.js";
 import { Part } from "../ui/part.js";
+import { nextTask } from "./figure.js";
 import { arrow, type Route, routeOf } from "./graph-arrows.js";
 import { edgeText, graphLegend, hasSign, type ShownEdge, sign, weightText } from "./graph-key.js";
 import { distance, type GraphLayout, type Place, type Point } from "./graph-layout.js";
@@ -32,6 +33,8 @@ export interface GraphOptions {
 }
 
 const MOST_WEIGHTS = 14;
+/** A graph with more nodes is drawn in a task of its own, since several at once would block the page. */
+const MOST_AT_ONCE = 40;
 /** Where along an edge its label may go, the best first. */
 const LABEL_SHARES = [0.5, 0.38, 0.62, 0.27, 0.72];
 
@@ -49,6 +52,11 @@ export class GraphElement extends Part {
   /** The node under the pointer. Other nodes' edges fade, which makes a dense graph readable. */
   @state() private spotlit?: string;
   @state() private showsText = false;
+
+  protected override async scheduleUpdate(): Promise<void> {
+    if (this.layout.places.size > MOST_AT_ONCE) await nextTask();
+    super.scheduleUpdate();
+  }
 
   protected override render(): TemplateResult {
     const { width, height, places, hasDots } = this.layout;

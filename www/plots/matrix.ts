@@ -4,6 +4,7 @@ import { dot, extent, svgElement } from "./plane.js";
 
 /** Shared among all cells of a grid of clouds, which keeps a large one quick to draw. */
 const MOST_POINTS = 8000;
+const MOST_ROUNDED = 400;
 
 /** One entry of a matrix, for a mark with `{ x: "column", y: "row" }`. */
 export interface Cell {
@@ -34,7 +35,6 @@ export function matrix(columns: string[], rows: string[], marks: Markish[]): Plo
       paddingOuter: 0,
       round: false,
     }) as const;
-  const wells = cellsOf(rows.map(() => columns.map(() => 0)));
   return {
     margin: 0,
     marginTop: 20,
@@ -42,8 +42,23 @@ export function matrix(columns: string[], rows: string[], marks: Markish[]): Plo
     x: { ...band(columns), axis: "top" },
     y: band(rows),
     opacity: { type: "identity" },
-    marks: [cell(wells, { x: "column", y: "row", fill: "var(--well)", r: 3 }), ...marks],
+    marks: [wells(cellsOf(rows.map(() => columns.map(() => 0)))), ...marks],
   };
+}
+
+/** The cells' backgrounds. Very many are too small for round corners, and share one path. */
+function wells(cells: Cell[]): Markish {
+  const fill = "var(--well)";
+  if (cells.length <= MOST_ROUNDED) return cell(cells, { x: "column", y: "row", fill, r: 3 });
+  const draw: RenderFunction = (_index, { x, y, scales }) => {
+    const [width, height] = [scales.x?.bandwidth ?? 0, scales.y?.bandwidth ?? 0].map((side) =>
+      side.toFixed(2),
+    );
+    const box = ({ row, column }: Cell) =>
+      `M${x?.(column).toFixed(2)} ${y?.(row).toFixed(2)}h${width}v${height}h-${width}z`;
+    return svgElement("path", { fill, d: cells.map(box).join("") });
+  };
+  return draw;
 }
 
 /** In each cell of a matrix, its row's values against its column's. */

@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import type { ColumnSummary } from "../generated/unmix.js";
 import { shorten } from "../ui/format.js";
@@ -21,7 +22,7 @@ export function columnCard(
       <input type="checkbox" aria-label=${name} .checked=${live(role === "variable")}
         ?disabled=${!numeric || role === "environment"} @change=${onChange} />
       <b>${shorten(name, 40)}</b>
-      ${histogram(column)}
+      ${guard([column], () => histogram(column))}
     </label>
     ${range ? html`<p class="ends hint">${range.map((end) => html`<span>${rounded(end)}</span>`)}</p>` : nothing}
     ${remarks.length ? html`<p class="hint">${remarks.join("; ")}</p>` : nothing}

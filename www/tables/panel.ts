@@ -1,5 +1,5 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
-import { customElement, property } from "lit/decorators.js";
+import { customElement, property, state } from "lit/decorators.js";
 import { checkTable } from "../api/tables.js";
 import type { Example } from "../desk/examples.js";
 import type { Desk } from "../desk/lab.js";
@@ -23,6 +23,8 @@ export interface Sheet {
 }
 
 const DEPENDENCE = ["collinear-columns", "nearly-collinear"];
+/** A wide table's preview grows by this many columns a frame, so that it never blocks the page. */
+const CARDS_PER_FRAME = 125;
 
 /** The open table in any lab: a preview, the choice of columns and environments, and the checks on that choice. */
 @customElement("unmix-table")
@@ -34,6 +36,8 @@ export class TablePanel extends Part {
   /** Not a property, since a lab hands over a new one with every frame of a fit. */
   change!: Desk["change"];
 
+  @state() private cards = CARDS_PER_FRAME;
+
   #check = new Asker<TableCheck>(this);
   #checked = "";
 
@@ -41,10 +45,17 @@ export class TablePanel extends Part {
     const { table } = this;
     const { hash, select, environment } = this.experiment.data as CsvData;
     const choice = JSON.stringify([hash, select, environment]);
-    if (changed.has("table")) this.#check.forget();
-    else if (choice === this.#checked) return;
+    if (changed.has("table")) {
+      this.#check.forget();
+      this.cards = CARDS_PER_FRAME;
+    } else if (choice === this.#checked) return;
     this.#checked = choice;
     this.#check.ask(() => checkTable(table.file, { select, environment }));
+  }
+
+  protected override updated(): void {
+    const { cards, table } = this;
+    if (cards < table.columns.length) requestAnimationFrame(() => (this.cards = cards + CARDS_PER_FRAME));
   }
 
   get #sheet(): Sheet {
@@ -77,7 +88,7 @@ export class TablePanel extends Part {
     return html`<details class="card" open>
       <summary>${file.name} <span class="hint">${count}, ${sheet.reading.select.length} of ${columns.length} columns</span></summary>
       <div class="panel">
-        ${columnList(sheet)} ${environmentControls(sheet)} ${this.#findings()}
+        ${columnList(sheet, this.cards)} ${environmentControls(sheet)} ${this.#findings()}
         <p class="hint">${example ? credit(example) : whereabouts}</p>
       </div>
     </details>`;
@@ -105,7 +116,7 @@ export function tablePanel(
   return html`<unmix-table data-panel="table" data-name="Table preview" .table=${table} .experiment=${experiment} .use=${use} .change=${change}></unmix-table>`;
 }
 
-function columnList({ table, use, reading, method, reread }: Sheet): TemplateResult {
+function columnList({ table, use, reading, method, reread }: Sheet, count: number): TemplateResult {
   const roleOf = (position: number): Role => {
     if (position === reading.environment?.column) return "environment";
     return reading.select.includes(position) ? "variable" : "unused";
@@ -121,7 +132,7 @@ function columnList({ table, use, reading, method, reread }: Sheet): TemplateRes
       };
     });
   return html`<ul class="table-columns" aria-label="Columns">
-    ${table.columns.map((column, position) => columnCard(column, roleOf(position), (isOn) => choose(position, isOn)))}
+    ${table.columns.slice(0, count).map((column, position) => columnCard(column, roleOf(position), (isOn) => choose(position, isOn)))}
   </ul>`;
 }
 

@@ -17,4 +17,6 @@ const WORK = {
 
 const { work, inputs } = JSON.parse(readFileSync(process.stdin.fd, "utf8"));
 const time = (/** @type {unknown} */ input) => elapsed(() => WORK[work]?.(input));
+// This loads and compiles the code.
+await time(inputs[0]);
 console.log(JSON.stringify(await costs(inputs, time, () => 1024 * process.resourceUsage().maxRSS)));

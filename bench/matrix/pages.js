@@ -25,6 +25,8 @@ export async function inPackage({ browser, server }, experiments) {
       },
       { address: `${server.base}package/index.js`, json: JSON.stringify(experiment) },
     );
+  // This loads and compiles the code, as the cold visit does for the page.
+  await time(experiments[0]);
   return costs(experiments, time).finally(() => page.close());
 }
 

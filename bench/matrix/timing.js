@@ -9,7 +9,7 @@ const [MOST_REPEATS, ENOUGH_MILLISECONDS] = [5, 1000];
  * The least of a few timings. Slow work is timed once.
  * @param {() => Promise<number>} time
  */
-export async function best(time) {
+async function best(time) {
   const timings = [await time()];
   while (timings.length < MOST_REPEATS && timings.length * Math.min(...timings) < ENOUGH_MILLISECONDS) {
     timings.push(await time());
@@ -25,7 +25,7 @@ export async function elapsed(work) {
 }
 
 /**
- * Each input's cost, after one untimed go at the first to load and compile the code.
+ * Each input's cost.
  * @template Input
  * @param {Input[]} inputs
  * @param {(input: Input) => Promise<number>} time
@@ -33,7 +33,6 @@ export async function elapsed(work) {
  * @returns {Promise<Cost[]>}
  */
 export async function costs(inputs, time, peakBytes = () => undefined) {
-  await time(/** @type {Input} */ (inputs[0]));
   const all = [];
   for (const input of inputs) {
     const [milliseconds, bytes] = [await best(() => time(input)), await peakBytes()];

@@ -27,8 +27,10 @@ pub fn total(vector: f32x4) -> f64 {
     f64::from(a) + f64::from(b) + f64::from(c) + f64::from(d)
 }
 
-#[inline(never)]
+/// Over the length of the shorter.
+#[inline]
 pub fn dot(a: &[f32x4], b: &[f32x4]) -> f64 {
+    let (a, b) = (&a[..a.len().min(b.len())], &b[..a.len().min(b.len())]);
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<2>(), b.as_chunks::<2>());
     let (mut even, mut odd) = (f32x4::ZERO, f32x4::ZERO);
     for (a, b) in a.iter().zip(b) {
@@ -60,10 +62,10 @@ pub fn add_mix(sums: &mut [f32x4], columns: &[Column], weights: &[f64]) {
     }
 }
 
-/// Adds one column times its weight.
-#[inline(never)]
-pub fn add_scaled(sums: &mut [f32x4], column: &[f32x4], weight: f64) {
-    let weight = f32x4::splat(weight as f32);
+/// Adds one column times its weight, over the length of the shorter.
+#[inline]
+pub fn add_scaled(sums: &mut [f32x4], column: &[f32x4], weight: f32) {
+    let weight = f32x4::splat(weight);
     sums.iter_mut().zip(column).for_each(|(sum, &values)| *sum += weight * values);
 }
 
@@ -88,7 +90,7 @@ pub fn cross(left: &[Column], right: &[Column]) -> Vec<f64> {
 
 /// Up to four columns, with the last one repeated to fill the tile.
 #[inline(always)]
-fn four(columns: &[Column], rows: usize) -> [&[f32x4]; 4] {
+pub fn four(columns: &[Column], rows: usize) -> [&[f32x4]; 4] {
     let at = |index: usize| &columns[index.min(columns.len() - 1)][..rows];
     [at(0), at(1), at(2), at(3)]
 }
@@ -104,8 +106,9 @@ fn one_by_four(left: &[f32x4], [a, b, c, d]: [&[f32x4]; 4]) -> [[f32x4; 4]; 1] {
     [sums]
 }
 
-#[inline(never)]
-fn two_by_four(left: &[f32x4], other: &[f32x4], [a, b, c, d]: [&[f32x4]; 4]) -> [[f32x4; 4]; 2] {
+/// The products of two columns with four, each as four partial sums.
+#[inline(always)]
+pub fn two_by_four(left: &[f32x4], other: &[f32x4], [a, b, c, d]: [&[f32x4]; 4]) -> [[f32x4; 4]; 2] {
     let rows = left.len();
     let (a, b, c, d, other) = (&a[..rows], &b[..rows], &c[..rows], &d[..rows], &other[..rows]);
     let (mut sums, mut others) = ([f32x4::ZERO; 4], [f32x4::ZERO; 4]);

@@ -52,7 +52,7 @@ impl Feature {
         let squashed = self.squashed();
         [times(&squashed, &squashed), squashed].map(|mut curve| {
             let slope = self.mean_product(&curve);
-            add_scaled(&mut curve, &self.values, -slope);
+            add_scaled(&mut curve, &self.values, -slope as f32);
             Self::new(curve, self.count)
         })
     }
@@ -65,8 +65,8 @@ impl Feature {
         let slopes: Column = size.iter().map(|&square| (1.0 - square) * (1.0 - square).sqrt()).collect();
         // The padding has a slope of 1.
         let slope = sum_of(&slopes, |four| four) - (4 * slopes.len() - self.count) as f64;
-        add_scaled(&mut size, &shape, -2.0 * dot(&shape, &slopes) / slope);
-        add_scaled(&mut shape, &self.values, -slope / self.count as f64);
+        add_scaled(&mut size, &shape, (-2.0 * dot(&shape, &slopes) / slope) as f32);
+        add_scaled(&mut shape, &self.values, (-slope / self.count as f64) as f32);
         [size, shape].map(|values| Self::new(values, self.count))
     }
 

@@ -90,7 +90,7 @@ impl Sample {
         given
             .iter()
             .zip(&weights)
-            .for_each(|(&other, weight)| add_scaled(&mut left, &columns[other].values, -weight));
+            .for_each(|(&other, weight)| add_scaled(&mut left, &columns[other].values, -weight as f32));
         Feature::new(left, self.positions.len())
     }
 

@@ -97,7 +97,7 @@ impl<'a> Model<'a> {
         let data = &self.problem.data;
         let mut noise = column(data.column(node));
         for &(parent, weight) in &self.parents[node] {
-            add_scaled(&mut noise, &column(data.column(parent)), -weight);
+            add_scaled(&mut noise, &column(data.column(parent)), -weight as f32);
         }
         Packed::new(noise, data.rows())
     }

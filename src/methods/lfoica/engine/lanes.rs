@@ -2,8 +2,8 @@
 
 use wide::f32x4;
 
-/// A row of numbers, four to a vector, with zeros after the last.
-pub type Lanes = Vec<f32x4>;
+pub use crate::stats::lanes::{Column as Lanes, add_scaled, dot};
+use crate::stats::lanes::{four, two_by_four};
 
 /// Least-squares polynomials in r² for cos 2πr and sin(2πr)/r, within 10⁻⁶ where |r| ≤ ½.
 const COSINE: [f32; 6] = [0.999_999_2, -19.738_98, 64.928_65, -85.271_54, 58.790_043, -21.070_309];
@@ -42,44 +42,17 @@ pub fn cos_sin(angle: f32x4) -> (f32x4, f32x4) {
     (polynomial(rest * rest, COSINE), polynomial(rest * rest, SINE) * rest)
 }
 
-/// Over the length of the shorter.
-#[inline(always)]
-pub fn add_scaled(total: &mut [f32x4], row: &[f32x4], factor: f32) {
-    let factor = f32x4::splat(factor);
-    for at in 0..total.len().min(row.len()) {
-        total[at] += row[at] * factor;
-    }
-}
-
-/// Over the length of the shorter.
-#[inline(always)]
-pub fn dot(first: &[f32x4], second: &[f32x4]) -> f32 {
-    let mut sum = f32x4::ZERO;
-    for at in 0..first.len().min(second.len()) {
-        sum += first[at] * second[at];
-    }
-    let [a, b, c, d] = sum.to_array();
-    (a + b) + (c + d)
-}
-
 /// Appends to each total the dot products of its row in `left` with the rows in `right`, whose length may
 /// grow after every fourth. For a symmetric result, a row can stop at the diagonal.
 pub fn append_products(totals: &mut [Lanes], left: &[Lanes], right: &[Lanes], is_symmetric: bool) {
     for (group, right) in right.chunks(4).enumerate() {
-        let (length, last) = (right[0].len(), right.len() - 1);
-        let [a, b, c, d] = [0, 1, 2, 3].map(|at: usize| &right[at.min(last)][..length]);
+        let right = four(right, right[0].len());
         for first in (if is_symmetric { 4 * group } else { 0 }..left.len()).step_by(2) {
             let second = (first + 1).min(left.len() - 1);
-            let (x, y) = (&left[first][..length], &left[second][..length]);
-            let [mut xa, mut xb, mut xc, mut xd, mut ya, mut yb, mut yc, mut yd] = [f32x4::ZERO; 8];
-            for at in 0..length {
-                let (x, y, a, b, c, d) = (x[at], y[at], a[at], b[at], c[at], d[at]);
-                (xa, xb, xc, xd) = (xa + x * a, xb + x * b, xc + x * c, xd + x * d);
-                (ya, yb, yc, yd) = (ya + y * a, yb + y * b, yc + y * c, yd + y * d);
-            }
-            totals[first].push(sums([xa, xb, xc, xd]));
+            let [own, next] = two_by_four(&left[first][..right[0].len()], &left[second], right);
+            totals[first].push(sums(own));
             if second > first {
-                totals[second].push(sums([ya, yb, yc, yd]));
+                totals[second].push(sums(next));
             }
         }
     }
@@ -106,7 +79,7 @@ pub fn whitener(symmetric: &[Lanes], ridge: f64) -> Vec<Lanes> {
         for (at, shared) in symmetric.iter().enumerate() {
             let (mut row, mut variance) = (zeros(at + 1), get(shared, at) + ridge);
             for earlier in &rows {
-                let along = dot(earlier, shared);
+                let along = dot(earlier, shared) as f32;
                 add_scaled(&mut row, earlier, -along);
                 variance -= along * along;
             }
@@ -125,7 +98,7 @@ pub fn whitener(symmetric: &[Lanes], ridge: f64) -> Vec<Lanes> {
 /// WᵀW·`vector`, for a [`whitener`] W.
 pub fn solve(whitener: &[Lanes], vector: &[f32x4]) -> Lanes {
     let mut solution = zeros(whitener.len());
-    whitener.iter().for_each(|row| add_scaled(&mut solution, row, dot(row, vector)));
+    whitener.iter().for_each(|row| add_scaled(&mut solution, row, dot(row, vector) as f32));
     solution
 }
 

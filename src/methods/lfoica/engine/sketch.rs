@@ -169,7 +169,7 @@ impl Sketch {
     /// The cost of differences from the data's values: the real parts and the imaginary ones.
     pub(super) fn cost(&self, differences: [Lanes; 2]) -> f64 {
         let weighed = self.weighting.apply(&differences.map(|part| vec![part]));
-        lanes::dot(&weighed[0], &weighed[0]).into()
+        lanes::dot(&weighed[0], &weighed[0])
     }
 
     fn cost_of_gaussian(&self, sums: &Sums) -> f64 {

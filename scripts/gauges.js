@@ -88,9 +88,11 @@ export function timeVerdict(page, method, argument) {
  * @param {Page} page
  */
 export function settle(page, { rivals = true } = {}) {
+  // Chromium now and then begins no idle period until the next frame, so each wait has a limit.
   return page.evaluate(`(async () => {
-    do await new Promise((idle) => requestAnimationFrame(() => requestIdleCallback(idle)));
-    while (workers.slice(0, ${rivals ? Infinity : 1}).some(({ unanswered }) => unanswered.size > 0));
+    const idle = () => new Promise((go) => requestAnimationFrame(() => requestIdleCallback(go, { timeout: 200 })));
+    const isWorking = () => workers.slice(0, ${rivals ? Infinity : 1}).some(({ unanswered }) => unanswered.size > 0);
+    while ((await idle()).didTimeout || isWorking());
   })()`);
 }
 

@@ -11,6 +11,7 @@ import { root, run } from "./shell.js";
 /** @type {Record<string, (filters: string[]) => Promise<unknown>>} */
 const BENCHES = {
   matrix,
+  sizes: async () => print(await inBrowser((await import("../bench/sizes.js")).measureDownloads)),
   steps,
   gpu,
   pairs: () => printEach("pairs", "scorePairs"),

@@ -90,9 +90,10 @@ export function timeVerdict(page, method, argument) {
 export function settle(page, { rivals = true } = {}) {
   // Chromium now and then begins no idle period until the next frame, so each wait has a limit.
   return page.evaluate(`(async () => {
-    const idle = () => new Promise((go) => requestAnimationFrame(() => requestIdleCallback(go, { timeout: 200 })));
+    const idle = () => new Promise((go) => requestAnimationFrame(() => requestIdleCallback(go, { timeout: 1000 })));
     const isWorking = () => workers.slice(0, ${rivals ? Infinity : 1}).some(({ unanswered }) => unanswered.size > 0);
-    while ((await idle()).didTimeout || isWorking());
+    do await idle();
+    while (isWorking());
   })()`);
 }
 

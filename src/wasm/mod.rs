@@ -1,23 +1,22 @@
 //! The exports behind the npm package. Settings arrive as JSON, and a table's cells beside them.
 
 mod files;
+mod run;
 mod stability;
 mod sweep;
+mod tables;
 
-use std::sync::Arc;
-
-use js_sys::{ArrayBuffer, Float64Array, Map, Object, Reflect, Uint8Array};
+use js_sys::{ArrayBuffer, Float64Array, Map, Object, Reflect};
 use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
-use crate::compute::Probe;
-use crate::deferred::{Later, deferred};
-use crate::experiment::{CsvData, Data, Experiment, Link, LinkOptions};
-use crate::methods::Share;
-use crate::methods::discovery::{Flow, SampleRequest};
+use self::run::Run;
+use self::tables::Table;
+use crate::deferred::deferred;
+use crate::experiment::{Data, Experiment, Link, LinkOptions};
 use crate::simulate::MultiNode;
-use crate::{Error, json, random, table};
+use crate::{Error, json, random};
 
 type JsResult<T = JsValue> = Result<T, JsValue>;
 /// What deferred code gives: its refusal, or else its result on the way to JavaScript.
@@ -61,32 +60,6 @@ fn read<T: serde::de::DeserializeOwned>(json: &str) -> crate::Result<T> {
     json::read(&parse(json)?).map_err(Error::InvalidExperiment)
 }
 
-/// A file that has been read.
-#[wasm_bindgen]
-pub struct Table(Arc<table::Table>);
-
-#[wasm_bindgen]
-impl Table {
-    pub async fn read(bytes: Vec<u8>) -> JsResult<Self> {
-        let table =
-            deferred!(tables, |bytes: Vec<u8>| -> crate::Result<table::Table> { table::read(&bytes) });
-        Ok(Self(Arc::new(table?)))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "TableSummary")]
-    pub async fn summary(&self) -> JsResult {
-        let table = &*self.0;
-        deferred!(tables, |table: &table::Table| -> Converted { Ok(to_js(&table.summary())) })?
-    }
-
-    /// `choice` is the JSON of a `csv`'s `select` and `environment`.
-    #[wasm_bindgen(unchecked_return_type = "TableCheck")]
-    pub async fn check(&self, choice: String) -> JsResult {
-        let data = CsvData { table: Some(self.0.clone()), ..read(&choice)? };
-        deferred!(tables, |data: CsvData| -> Converted { Ok(to_js(&data.check()?)) })?
-    }
-}
-
 /// A checked experiment.
 #[wasm_bindgen]
 pub struct Plan(Experiment);
@@ -128,117 +101,10 @@ impl Plan {
     }
 }
 
-#[wasm_bindgen]
-pub struct Run(crate::Run);
-
-#[wasm_bindgen]
-impl Run {
-    /// Gives whether the run is done.
-    pub async fn step(&mut self) -> JsResult<bool> {
-        Ok(self.0.step().await?.is_done())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Progress")]
-    pub fn progress(&self) -> JsResult {
-        to_js(&self.0.progress())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Placement")]
-    pub fn placement(&self) -> JsResult {
-        to_js(self.0.placement())
-    }
-
-    pub fn parts(&self) -> u32 {
-        self.0.parts()
-    }
-
-    pub fn divide(&mut self, index: u32, count: u32) {
-        self.0.divide(Share { index, count });
-    }
-
-    pub fn handover(&self) -> Option<Vec<u8>> {
-        self.0.handover()
-    }
-
-    #[wasm_bindgen(js_name = takeOver)]
-    pub fn take_over(&mut self, handovers: Vec<Uint8Array>) {
-        self.0.take_over(&handovers.iter().map(Uint8Array::to_vec).collect::<Vec<_>>());
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Snapshot")]
-    pub fn view(&self) -> JsResult {
-        to_js(&self.0.view())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Spurious | undefined")]
-    pub fn spurious(&self) -> JsResult {
-        to_js(&self.0.spurious())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Numbers[]")]
-    pub fn unmix(&self, variables: Vec<Float64Array>) -> JsResult {
-        to_js(&self.0.unmix(&variables.iter().map(Float64Array::to_vec).collect::<Vec<_>>())?)
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Numbers[]")]
-    pub fn mix(&self, latents: Vec<Float64Array>) -> JsResult {
-        to_js(&self.0.mix(&latents.iter().map(Float64Array::to_vec).collect::<Vec<_>>())?)
-    }
-
-    #[wasm_bindgen(js_name = logDensity, unchecked_return_type = "Numbers")]
-    pub fn log_density(&self, variables: Vec<Float64Array>) -> JsResult {
-        to_js(&self.0.flow()?.log_density(&variables.iter().map(Float64Array::to_vec).collect::<Vec<_>>())?)
-    }
-
-    /// `request` is the JSON of a [`SampleRequest`].
-    #[wasm_bindgen(unchecked_return_type = "Numbers[]")]
-    pub async fn sample(&self, request: String) -> JsResult {
-        let request = json::read(&parse(&request)?).map_err(Error::InvalidQuery)?;
-        let flow = &*self.0.flow()?;
-        deferred!(graph, |flow: &Flow, request: SampleRequest| -> Converted {
-            Ok(to_js(&flow.sample(&request)?))
-        })?
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Combination")]
-    pub fn combine(&self, weights: &[f64]) -> JsResult {
-        to_js(&self.0.combine(weights)?)
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Report")]
-    pub fn report(&self, has_latents: bool) -> JsResult {
-        to_js(&if has_latents { self.0.report() } else { self.0.brief_report() }?)
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Answer")]
-    pub fn ask(&self, query: &str) -> JsResult {
-        to_js(&self.0.ask(&json::read(&parse(query)?).map_err(Error::InvalidQuery)?)?)
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Probe[]")]
-    pub async fn probe(&mut self) -> JsResult {
-        let run = &mut self.0;
-        let probing = deferred!(training, |run: &mut crate::Run| -> Later<'_, Vec<Probe>> {
-            Ok(Box::pin(run.probe()))
-        });
-        to_js(&probing?.await)
-    }
-}
-
 /// The link's contents as JSON, which keeps a key such as `__proto__` a plain key.
 #[wasm_bindgen(js_name = readLink)]
 pub fn read_link(address: &str) -> JsResult<String> {
     Ok(to_json(&Link::parse(address)?))
-}
-
-#[wasm_bindgen(js_name = checkTableSize)]
-pub fn check_table_size(bytes: f64) -> JsResult<()> {
-    Ok(table::check_size(bytes as usize)?)
-}
-
-#[wasm_bindgen(js_name = checkTableShape)]
-pub fn check_table_shape(rows: f64, columns: f64) -> JsResult<()> {
-    Ok(table::check_shape(rows as usize, columns as usize)?)
 }
 
 /// `settings` is the JSON of a [`MultiNode`].

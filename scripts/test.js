@@ -8,7 +8,7 @@ import { npx, root, run } from "./shell.js";
 
 installWasmTarget();
 installLinters();
-// Most of the build keeps only one core busy, so the crate is checked beside it.
+// Neither the build nor the browsers keep every core busy, so the crate is checked beside them.
 const crate = spawn(process.execPath, [join(root, "scripts/check-crate.js")], { stdio: "inherit" });
 const crateChecked = once(crate, "exit");
 process.on("exit", () => crate.kill());
@@ -19,9 +19,13 @@ await installBrowser("chromium");
 await installBrowser("firefox");
 npx("biome", "ci", "--error-on-warnings");
 npx("tsc");
-const [status] = await crateChecked;
-if (status !== 0) process.exit(status ?? 1);
 
 const files = readdirSync(join(root, "tests"), { recursive: true, encoding: "utf8" });
 const tests = files.filter((file) => file.endsWith(".test.js")).map((file) => join("tests", file));
 run(process.execPath, "--test", "--test-concurrency=2", "--test-reporter=spec", ...tests);
+
+const [status] = await crateChecked;
+if (status !== 0) {
+  console.error("The checks of the crate failed. Repeat them alone with: node scripts/check-crate.js");
+  process.exit(status ?? 1);
+}

@@ -30,7 +30,7 @@ use crate::notice::Notice;
 /// ```
 pub struct Run {
     fit: Box<dyn Fit>,
-    /// Those of the current step.
+    /// Those of the current step, without their latents.
     findings: OnceCell<Findings>,
     failure: Option<Error>,
     seat: Seat,

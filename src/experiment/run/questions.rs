@@ -81,6 +81,6 @@ impl Run {
     }
 
     fn findings(&self) -> &Findings {
-        self.findings.get_or_init(|| self.fit.findings())
+        self.findings.get_or_init(|| Findings { latents: None, ..self.fit.brief_findings() })
     }
 }

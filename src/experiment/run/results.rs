@@ -28,8 +28,7 @@ impl Run {
     /// If the run has failed, or one of the experiment's queries does.
     pub fn report(&self) -> Result<Report> {
         self.check_health()?;
-        // Latents can be large, so none are kept here that a question has not asked for.
-        self.report_of(self.findings.get().cloned().unwrap_or_else(|| self.fit.findings()))
+        self.report_of(self.fit.findings())
     }
 
     /// The same without the latents, which spares their memory.
@@ -45,6 +44,11 @@ impl Run {
     }
 
     fn report_of(&self, mut findings: Findings) -> Result<Report> {
+        // Questions can then do without working the findings out again. They need no latents, which can be large.
+        let latents = findings.latents.take();
+        self.findings.get_or_init(|| findings.clone());
+        findings.latents = latents;
+
         let progress = self.progress();
         let checks = if progress.is_done() {
             self.audit.checks(&findings, self.fit.flow().as_deref())

@@ -1,6 +1,7 @@
 // The site around the lab: it keeps the address and the lab in step.
 import { gallery } from "./api/presets.js";
 import { LabElement } from "./frame/lab-element.js";
+import { nextTask } from "./plots/figure.js";
 import { EXAMPLE } from "./site/gallery.js";
 import { fillLanding } from "./site/landing.js";
 import { acceptTables } from "./tables/intake.js";
@@ -15,7 +16,9 @@ if (lab instanceof LabElement) {
   });
   addEventListener("hashchange", () => follow(lab, true));
   acceptTables(document, (file) => void lab.openTable(file));
-  fillLanding(lab);
+  // It is below the fold, so it gets a task of its own, unless the browser is about to scroll there.
+  if (document.getElementById(location.hash.slice(1))) fillLanding(lab);
+  else void nextTask().then(() => fillLanding(lab));
   follow(lab, false);
 }
 

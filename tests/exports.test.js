@@ -1,7 +1,7 @@
 // A run's files and its saved model, through the package.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -292,4 +292,15 @@ test("what cannot be exported is refused by name", async () => {
   await assert.rejects(session.export("latents.csv"), { code: "unknown-export", message: /edges\.csv/ });
   await session.close();
   await assert.rejects(session.export("edges.csv"), { code: "closed" });
+});
+
+test("an order-flow model of version 1 gives the numbers that it gave when it was saved", async () => {
+  const { model, csv, columns } = JSON.parse(
+    readFileSync(join(root, "tests/fixtures/model-v1.json"), "utf8"),
+  );
+  const applied = await applyModel(JSON.stringify(model), csv);
+  assert.deepEqual(
+    applied.columns,
+    Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, Float64Array.from(values)])),
+  );
 });

@@ -58,7 +58,9 @@ async function compare(name: string, given: Experiment): Promise<Record<string, 
 }
 
 export async function compareSteps(): Promise<Record<string, string | number>[]> {
-  const neural = Object.entries(presets).filter(([, { method }]) => method.name !== "cause-effect");
+  const neural = Object.entries(presets).filter(([, { method }]) =>
+    ["carefl", "realnvp"].includes(method.name),
+  );
   const rows = [];
   for (const [name, experiment] of [...neural, ["large (not a preset)", LARGE] as const]) {
     rows.push(await compare(name, experiment));

@@ -1,8 +1,9 @@
 // What each lab downloads, and the size of the whole site.
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { link, presets } from "unmix";
+import { siteFiles } from "../scripts/pages.js";
 import { root } from "../scripts/shell.js";
 
 const site = join(root, "dist/site");
@@ -40,7 +41,6 @@ export async function measureDownloads(browser, server) {
     const [alone, withTables] = [await open(name, { controls: ["run"] }), await open(name, {})];
     rows.push({ Opening: `\`${name}\``, "For its result": alone, "With the table reader": withTables });
   }
-  const files = readdirSync(site, { recursive: true, encoding: "utf8" });
-  const whole = kilobytes(files.filter((file) => statSync(join(site, file)).isFile()));
+  const whole = kilobytes(siteFiles());
   return [...rows, { Opening: "The whole site", "For its result": "", "With the table reader": whole }];
 }

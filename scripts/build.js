@@ -1,9 +1,9 @@
 // Builds the npm package (dist/package/), the site (dist/site/) and the single file (dist/unmix.html).
 import { createHash } from "node:crypto";
-import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { packScript } from "../www/share/pack-script.js";
-import { buildCourse, buildResults, readPage } from "./pages.js";
+import { buildCourse, buildResults, readPage, siteFiles } from "./pages.js";
 import { installPackages } from "./setup.js";
 import { npx, root } from "./shell.js";
 import { buildWasm, generated } from "./wasm.js";
@@ -41,11 +41,9 @@ export async function bundle(entry, outDir, fileName, format, constants = {}) {
 
 /** The files in dist/site/, and a hash of them all. */
 function listSite() {
-  const site = join(root, "dist/site");
-  const paths = readdirSync(site, { recursive: true, encoding: "utf8" }).sort();
-  const files = paths.filter((path) => statSync(join(site, path)).isFile());
+  const files = siteFiles();
   const hash = files.reduce(
-    (hash, path) => hash.update(readFileSync(join(site, path))),
+    (hash, path) => hash.update(readFileSync(join(root, SITE, path))),
     createHash("sha256"),
   );
   return { files: files.map((path) => path.replaceAll("\\", "/")), hash: hash.digest("hex").slice(0, 16) };

@@ -1,5 +1,5 @@
 // Turns the site's HTML sources into pages that need no other file but the script.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { resultsHtml } from "./results/html.js";
@@ -8,14 +8,16 @@ import { root } from "./shell.js";
 const read = (/** @type {string} */ path) => readFileSync(join(root, path), "utf8");
 
 /**
- * A page with its style sheets inside it.
+ * A page with its style sheets and icon inside it.
  * @param {string} path From the project's root, as are the sheets' paths.
  */
 export function readPage(path) {
-  return read(path).replace(
-    /<link rel="stylesheet" href="(.+?)" \/>/g,
-    (_, sheet) => `<style>${read(sheet)}</style>`,
-  );
+  return read(path)
+    .replace(/<link rel="stylesheet" href="(.+?)" \/>/g, (_, sheet) => `<style>${read(sheet)}</style>`)
+    .replace(
+      /(?<=<link rel="icon" href=").+?(?=")/,
+      (icon) => `data:image/svg+xml,${encodeURIComponent(read(icon))}`,
+    );
 }
 
 /** Writes the course. In its source, a frame names a preset and link options, and here gets their link. */
@@ -37,4 +39,11 @@ export async function buildCourse() {
 export function buildResults() {
   const page = readPage("www/site/results.html").replace("<main>", () => `<main>${resultsHtml()}`);
   writeFileSync(join(root, "dist/site/results.html"), page.replace(/\n\s+/g, "\n"));
+}
+
+/** The paths of the built site's files, from dist/site/. */
+export function siteFiles() {
+  const site = join(root, "dist/site");
+  const paths = readdirSync(site, { recursive: true, encoding: "utf8" }).sort();
+  return paths.filter((path) => statSync(join(site, path)).isFile());
 }

@@ -1,13 +1,12 @@
 // The WebAssembly comes as a main module, and parts that it asks for when it first needs them.
-import modules from "../generated/modules.json";
+
 import start, { type InitOutput } from "../generated/unmix.js";
 import { refusal } from "./errors.js";
+import { type Module, mainModule, modulesOf } from "./parts.js";
 import { remembered } from "./remembered.js";
 
 /** Gives a pack of modules, gzipped and then written in base64. */
 export type FetchPack = (name: string) => Promise<string>;
-
-type Module = (typeof modules)[number];
 
 let fetchPack: FetchPack;
 let main: InitOutput;
@@ -31,7 +30,7 @@ const instantiate = remembered(async (module: Module) =>
 
 export async function loadMain(source: FetchPack): Promise<void> {
   fetchPack = source;
-  main = await start({ module_or_path: await bytesOf(modules[0] as Module) }).catch((cause) => {
+  main = await start({ module_or_path: await bytesOf(mainModule) }).catch((cause) => {
     const remedy = /security policy|CSP/i.test(String(cause))
       ? "The page's security policy must allow script-src 'wasm-unsafe-eval'."
       : "It needs WebAssembly with SIMD, which current browsers have unless it is turned off.";
@@ -41,8 +40,7 @@ export async function loadMain(source: FetchPack): Promise<void> {
 
 /** The main module calls this, and learns how it went through its function number `reply`. */
 export async function loadPart(part: string, reply: number, context: number): Promise<void> {
-  const needed = modules.filter(({ parts }) => (parts as string[]).includes(part));
-  const outcomes = await Promise.allSettled(needed.map(instantiate));
+  const outcomes = await Promise.allSettled(modulesOf(part).map(instantiate));
   const isLoaded = outcomes.every(({ status }) => status === "fulfilled");
   main.__indirect_function_table.get(reply)(context, isLoaded);
 }

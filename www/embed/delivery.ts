@@ -2,8 +2,8 @@
 // or MIME type. The single file has run them all already.
 import type { Connection } from "../api/connection.js";
 import { refusal } from "../api/errors.js";
+import { modulesOf } from "../api/parts.js";
 import { remembered } from "../api/remembered.js";
-import modules from "../generated/modules.json";
 import { script } from "./home.js";
 
 /** What those scripts have left. */
@@ -28,10 +28,9 @@ export const fetchPack = remembered(async (name: string): Promise<string> => {
 });
 
 /** Fetches a part before it is needed. It tries once, and leaves a failure to the part's first use. */
-export const prefetch = remembered((part: string) => {
-  const needed = modules.filter(({ parts }) => (parts as string[]).includes(part));
-  return Promise.allSettled(needed.map(({ pack }) => fetchPack(pack)));
-});
+export const prefetch = remembered((part: string) =>
+  Promise.allSettled(modulesOf(part).map(({ pack }) => fetchPack(pack))),
+);
 
 export async function inThisThread(): Promise<Connection> {
   throw refusal("worker-blocked", "Unmix needs web workers, and they are turned off here.");
